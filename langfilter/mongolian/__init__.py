@@ -1,0 +1,1 @@
+"""The Mongolian frequency matcher (patent CN104598593), for both scripts."""

@@ -1,0 +1,59 @@
+"""Menksoft: traditional Mongolian as private-use codes, one for each drawn form of a letter."""
+
+import csv
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+LETTER_RUN = re.compile("[\ue264-\ue34f]+")
+
+_CHART = Path(__file__).parent / "data" / "menksoft.tsv"
+_DETACHED_VOWEL = re.compile("(?<=[\ue264-\ue34f])(?=[\ue26a\ue274])")
+_VOWEL_SEPARATOR = "\u180e"
+_LEAST_RIGHT_ENDS = 0.6  # Codes picked at random get 0.4.
+
+
+class _Chart(NamedTuple):
+    letters: dict[int, int]
+    openers: frozenset[str]
+    closers: frozenset[str]
+    missing_space: re.Pattern[str]
+
+
+def to_unicode_letters(text: str) -> str:
+    """Convert letter for letter. That is enough to search, but is no faithful spelling."""
+    chart = _chart()
+    text = chart.missing_space.sub(" ", text)
+    return _DETACHED_VOWEL.sub(_VOWEL_SEPARATOR, text).translate(chart.letters)
+
+
+def is_written_as_words(runs: list[str]) -> bool:
+    """Whether glyphs join up as words. Icon fonts and Shift_JIS custom characters do not."""
+    chart = _chart()
+    right_ends = sum(
+        len(run) * ((run[0] in chart.openers) + (run[-1] in chart.closers)) / 2
+        for run in runs
+        if len(run) > 1
+    )
+    return right_ends > _LEAST_RIGHT_ENDS * sum(map(len, runs))
+
+
+@cache
+def _chart() -> _Chart:
+    with _CHART.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    positions = {chr(int(row["menksoft"], 16)): set(row["position"].split(",")) for row in rows}
+
+    def drawn(*wanted: str) -> frozenset[str]:
+        return frozenset(glyph for glyph, found in positions.items() if found.intersection(wanted))
+
+    def only(position: str) -> str:
+        return "".join(glyph for glyph, found in positions.items() if found == {position})
+
+    return _Chart(
+        letters={int(row["menksoft"], 16): int(row["unicode"], 16) for row in rows},
+        openers=drawn("initial", "isolate"),
+        closers=drawn("final", "isolate"),
+        missing_space=re.compile(f"(?<=[{only('final')}])(?=[{only('initial')}])"),
+    )

@@ -1,0 +1,225 @@
+"""Deciding which encoding a body is really in.
+
+w3lib decodes and chardetng guesses. This module decides whom to believe, in this order:
+
+1. A UTF-16 or UTF-32 byte order mark, or the byte pattern of UTF-16.
+2. Nobody, if the body is binary.
+3. The bytes, where they prove themselves: ISO-2022-JP escapes, ASCII, UTF-8.
+4. The reading, labelled, guessed or likely, that gives the most everyday characters.
+5. A label that decodes without errors, unless the guess has much to go on; then the guess.
+"""
+
+import codecs
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from chardetng_py import EncodingDetector
+from w3lib.encoding import (
+    html_body_declared_encoding,
+    http_content_type_encoding,
+    resolve_encoding,
+    to_unicode,
+)
+
+EVERYDAY_CHARACTERS = Path(__file__).parent / "data" / "everyday.tsv"
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_HEAD_BYTES = 2048
+_SAMPLE_BYTES = 300
+
+# Formats whose first bytes can pass for text. The others give themselves away by control bytes.
+_SIGNATURE = re.compile(rb"%PDF-|%!PS|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\x1f\x8b\x08")
+_MARKUP_START = re.compile(rb"[\s\x00]*<(?:!doctype|html|head|body|\?xml)", re.I)
+_CONTROLS = bytes([*range(1, 9), *range(0x10, 0x1B), *range(0x1C, 0x20)])
+_BINARY_CONTROL_SHARE = 0.03  # Compressed data has 9%.
+_STRAY_CONTROLS = 4
+
+_JIS_ESCAPE = re.compile(rb"\x1b(?:\$[@B]|\(I)")
+# A trail byte may be ASCII, so a run goes on through single ASCII letters.
+_NON_ASCII_RUN = re.compile(rb"[\x80-\xff][\x80-\xff]*+(?:[\x30-\x7e][\x80-\xff]++){0,99}.?", re.S)
+_ASCII = re.compile("[\x00-\x7f]+")
+_LABEL = re.compile(rb"""(?:charset|encoding)\s{0,9}=[\s"']{0,9}([\w.:-]{1,40})""", re.I)
+
+# Tried whatever the labels say, because a damaged byte rules them out for chardetng. Each comes
+# with the languages that it is used for.
+_LIKELY = {
+    "cp932": ["ja"],
+    "euc_jp": ["ja"],
+    "gb18030": ["zh-Hans", "zh-Hant", "ja", "mn-Mong"],
+    "big5hkscs": ["zh-Hant"],
+    "cp949": ["ko"],
+}
+# Right readings score about 0.9, and wrong ones about 0.3.
+_FLUENT = 0.6
+_SURELY_FLUENT = 0.8
+_SAFE_GUESS_BYTES = 16
+_UNUSABLE = {None, "replacement", "x-user-defined", "utf-16-le", "utf-16-be"}
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode(body: bytes, content_type: str | None = None) -> Decoded | None:
+    """Return a body's text and true encoding, or ``None`` if it is not text. Never raises."""
+    for mark, encoding in _MARKS.items():
+        if body.startswith(mark):
+            return Decoded(body[len(mark) :].decode(encoding, "replace"), encoding)
+    head = body[:_HEAD_BYTES]
+    if utf16 := _unmarked_utf16(head, content_type):
+        return Decoded(body.decode(utf16, "replace"), utf16)
+    if _is_binary(body):
+        return None
+
+    body = body.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+    if b"\x1b" in body and _JIS_ESCAPE.search(body):
+        text = to_unicode(body, "iso2022_jp")
+        if 4 * text.count("\ufffd") < _non_ascii_length(text):
+            return Decoded(text, "iso2022_jp")
+    if body.isascii():
+        return Decoded(body.decode("ascii"), "ascii")
+    try:
+        return Decoded(body.decode("utf-8"), "utf-8")
+    except UnicodeDecodeError:
+        pass
+    encoding = _infer(body, content_type)
+    return Decoded(to_unicode(body, encoding), encoding)
+
+
+def declared_label(body: bytes, content_type: str | None) -> str | None:
+    """Return the label as the header or else the page spells it, be it valid or not."""
+    header = (content_type or "").encode("ascii", "replace")
+    match = _LABEL.search(header) or _LABEL.search(body[: 4 * _HEAD_BYTES].replace(b"\0", b""))
+    return match[1].decode("ascii") if match else None
+
+
+def _unmarked_utf16(head: bytes, content_type: str | None) -> str | None:
+    labelled = "utf-16" in (content_type or "").lower()
+    # The high bytes of ASCII, Cyrillic and Mongolian are controls; that of kana is "0".
+    if not (labelled or b"\0" in head or b"\x04" in head or b"\x18" in head or _is_kana(head)):
+        return None
+    for encoding, high, low in (
+        ("utf-16-le", head[1::2], head[::2]),
+        ("utf-16-be", head[::2], head[1::2]),
+    ):
+        usual = len(high) - len(high.translate(None, b"\x00\x04\x18\x30"))
+        if 4 * usual > len(high) > 8 * low.count(0) and _is_prose(head.decode(encoding, "ignore")):
+            return encoding
+    return None
+
+
+def _is_kana(head: bytes) -> bool:
+    return 8 * head.count(b"0") > len(head) and not head.isascii()
+
+
+def _is_prose(text: str) -> bool:
+    printable = "".join(text.split())
+    plain = len(re.findall("[!-~]", printable))
+    foreign = _ASCII.sub("", printable).lower()
+    return plain + _everyday_count(foreign, _everyday()) > _FLUENT * len(printable)
+
+
+def _is_binary(body: bytes) -> bool:
+    if _SIGNATURE.match(body):
+        return True
+    if _MARKUP_START.match(body[:_HEAD_BYTES]):
+        return False
+    head = body[: 4 * _HEAD_BYTES]
+    filled = head.replace(b"\0", b"")
+    controls = len(filled) - len(filled.translate(None, _CONTROLS))
+    if controls > max(_STRAY_CONTROLS, _BINARY_CONTROL_SHARE * len(filled)):
+        return True
+    # Sparse binaries are mostly zeros, and so is a text file that was padded at its end.
+    return bool(head) and (not filled or 2 * len(filled) < len(head.rstrip(b"\0")))
+
+
+def _non_ascii_length(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))
+
+
+def _non_ascii_sample(body: bytes) -> bytes:
+    sample = b""
+    for run in _NON_ASCII_RUN.finditer(body):
+        sample += b" " + run[0]
+        if len(sample) >= _SAMPLE_BYTES:
+            break
+    return sample[:_SAMPLE_BYTES]
+
+
+def _infer(body: bytes, content_type: str | None) -> str:
+    """Name the encoding of a body that is not clean UTF-8."""
+    sample = _non_ascii_sample(body)
+    declared = http_content_type_encoding(content_type), html_body_declared_encoding(body)
+    labels = [_superset(label) for label in declared if label and label not in _UNUSABLE]
+    if confirmed := _most_fluent(sample, labels, _SURELY_FLUENT):
+        return confirmed
+    if _is_damaged_utf8(body):
+        return "utf-8"
+
+    guesser = EncodingDetector()
+    guesser.feed(sample, last=False)
+    guess = _superset(resolve_encoding(guesser.guess(tld=None, allow_utf8=False)) or "cp1252")
+    fluent = _most_fluent(sample, [guess], _SURELY_FLUENT) or _most_fluent(
+        sample, [*labels, guess, *_LIKELY], _FLUENT
+    )
+    if fluent:
+        return fluent
+    for label in labels:
+        trial = to_unicode(sample, label)
+        doubted = _is_telling(sample) or (label not in _LIKELY and guess in _LIKELY)
+        if "\ufffd" not in trial[:-1] and (not doubted or trial == to_unicode(sample, guess)):
+            return label
+    return guess
+
+
+def _is_damaged_utf8(body: bytes) -> bool:
+    # The final flag is off, so a character cut by the end of the body is no error.
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(body)
+    # Legacy bytes read as UTF-8 give about four errors for each valid character.
+    return 3 * text.count("\ufffd") < _non_ascii_length(text)
+
+
+def _most_fluent(sample: bytes, encodings: list[str], least: float) -> str | None:
+    """Return the first of the best multi-byte readings, if it is fluent enough."""
+    if "gb18030" in encodings:  # Its kana are those of EUC-JP, byte for byte.
+        encodings = [*encodings, "euc_jp"]
+    scores = {each: _fluency(sample, each) for each in dict.fromkeys(encodings) if each in _LIKELY}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= least else None
+
+
+def _superset(encoding: str) -> str:
+    return "gb18030" if encoding == "gbk" else encoding
+
+
+def _is_telling(sample: bytes) -> bool:
+    """Whether a guess has enough to go on: whole words outside ASCII, not a few accents."""
+    foreign = _non_ascii_length(sample.decode("latin-1"))
+    return foreign >= _SAFE_GUESS_BYTES and 3 * foreign > 2 * len(sample)
+
+
+def _fluency(sample: bytes, encoding: str) -> float:
+    """Return the share of a reading's characters that are everyday ones in some language."""
+    text = _ASCII.sub("", to_unicode(sample, encoding)).removesuffix("\ufffd")
+    everyday = _everyday_count(text, _LIKELY[encoding])
+    # The added one keeps a lucky character or two from counting as proof.
+    return everyday / (len(text) + 1)
+
+
+def _everyday_count(text: str, languages: Iterable[str]) -> int:
+    return max(sum(map(_everyday()[language].__contains__, text)) for language in languages)
+
+
+@cache
+def _everyday() -> dict[str, frozenset[str]]:
+    rows = (line.split("\t") for line in EVERYDAY_CHARACTERS.read_text("utf-8").splitlines())
+    return {language: frozenset(characters) for language, characters in rows}
