@@ -1,0 +1,101 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from langfilter import Detector, detect, detect_text, read_page
+from langfilter.mongolian.words import traditional_words
+from tests import texts
+
+quick = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+
+FRAGMENTS = [
+    *['<', '>', '<!--', '-->', '<p>', '</p>', '<a', '<script>', '</html>', '<rss>', '<title>', '<![CDATA[', ']]>', '&#', '&#x', ';', '{"', '\\u'],
+    *("<a href=x>", "</a>", "<main>", "<pre>", "<rt>", "\0", "\x1b$B", "9" * 50, "\ud800"),
+    *(texts.JAPANESE, texts.MONGOLIAN, texts.MENKSOFT, texts.ZCODE),
+]
+soup = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3)).map("".join)
+content_types = st.sampled_from([None, "text/html", "text/plain", "application/json"]) | st.text()
+
+
+@quick
+@given(st.binary() | soup.map(lambda text: text.encode("utf-8", "surrogatepass")), content_types)
+def test_any_bytes_give_a_verdict(body, content_type):
+    for detector in (Detector(), Detector(japanese_method="published")):
+        verdict = detector.detect(body, content_type)
+        assert (verdict.language is None) != (verdict.reason is None)
+        assert 0 <= verdict.confidence <= 1
+        assert 0 <= verdict.share <= 1
+    assert b"\0" not in read_page(body, content_type).text.encode()
+
+
+@quick
+@given(soup)
+def test_any_text_gives_a_verdict(text):
+    verdict = detect_text(text)
+    assert (verdict.language is None) != (verdict.reason is None)
+
+
+labels = st.sampled_from(
+    ["", "utf-8", "Shift_JIS", "EUC-JP", "ISO-2022-JP", "GB2312", "Big5", "EUC-KR", "ISO-8859-1",
+     "windows-1251", "UTF-16", "sjis-win", "none"]
+)  # fmt: skip
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "ascii"]
+
+
+SAMPLES = [
+    (texts.JAPANESE, "ja", [*UNICODE, "cp932", "euc_jp", "iso2022_jp"]),
+    (texts.JAPANESE, "ja", ["cp932", "euc_jp"]),
+    (texts.MONGOLIAN, "mn-Cyrl", [*UNICODE, "cp1251"]),
+    (texts.TRADITIONAL, "mn-Mong", UNICODE),
+    (texts.MENKSOFT, "mn-Mong", UNICODE),
+    (texts.CHINESE, None, UNICODE),
+    (texts.TRADITIONAL_CHINESE, None, ["big5"]),
+    (texts.KOREAN, None, ["euc_kr"]),
+]
+
+
+@settings(quick, max_examples=1000)
+@given(st.sampled_from(SAMPLES), st.data(), labels, labels)
+def test_encoding_and_labels_change_nothing(sample, data, header, meta):
+    text, language, encodings = sample
+    markup = f'<html><head><meta charset="{meta}"></head><body><p>{text}</p></body></html>'
+    body = markup.encode(data.draw(st.sampled_from(encodings)), "xmlcharrefreplace")
+    content_type = f"text/html; charset={header}"
+    assert detect(body, content_type).language == language
+    assert read_page(body, content_type).text == text.strip()
+
+
+LOOK_ALIKES = ["ᠠᠡ", "ᠣᠤᠥᠦ", "ᠲᠳ", "ᠬᠭ", "ᠢᠶᠵ", "ᠨ", "ᠪ", "ᠮ", "ᠯ", "ᠷ"]
+
+
+@quick
+@given(st.data(), st.lists(st.sampled_from(LOOK_ALIKES), min_size=1))
+def test_look_alike_spellings_share_a_key(data, shapes):
+    marks = st.sampled_from(["", "\u180b", "\u180c", "\u200d", "\u180a"])
+
+    def spell():
+        return "".join(data.draw(st.sampled_from(shape)) + data.draw(marks) for shape in shapes)
+
+    first = traditional_words(spell())
+    assert len(first) == 1
+    assert traditional_words(spell()) == first
+
+
+WRAPPERS = ["<p>{}</p>", "<nav><a href=/>{}</a></nav>", "<footer>{}</footer>", "<pre>{}</pre>",
+            "<div class=sidebar>{}</div>", "<main>{}</main>", "<script>{}</script>",
+            "<li><a href=/>{}</a>", "<blockquote>{}</blockquote>"]  # fmt: skip
+sections = st.tuples(
+    st.sampled_from(WRAPPERS),
+    st.sampled_from(
+        [texts.JAPANESE, texts.CHINESE, texts.ENGLISH, texts.MONGOLIAN, texts.RUSSIAN,
+         texts.TRADITIONAL]
+    ),
+    st.sampled_from([1, 3, 10, 30]),
+)  # fmt: skip
+
+
+@settings(quick, max_examples=500)
+@given(st.lists(sections, min_size=1, max_size=2))
+def test_the_quick_path_agrees_with_a_full_read(parts):
+    body = "".join(wrapper.format(text * times) for wrapper, text, times in parts)
+    page = read_page(texts.page(body).encode())
+    assert Detector().judge(page).language == Detector().judge(page, quick=False).language
