@@ -8,7 +8,8 @@ from tests import texts
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 FRAGMENTS = [
-    *['<', '>', '<!--', '-->', '<p>', '</p>', '<a', '<script>', '</html>', '<rss>', '<title>', '<![CDATA[', ']]>', '&#', '&#x', ';', '{"', '\\u'],
+    *"< > <!-- --> <p> </p> <a <script> </html> <rss> <title> <![CDATA[ ]]> &# &#x ;".split(),
+    *('{"', '"', "\\u"),
     *("<a href=x>", "</a>", "<main>", "<pre>", "<rt>", "\0", "\x1b$B", "9" * 50, "\ud800"),
     *(texts.JAPANESE, texts.MONGOLIAN, texts.MENKSOFT, texts.ZCODE),
 ]

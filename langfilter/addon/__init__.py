@@ -1,0 +1,25 @@
+"""The Scrapy add-on: ``ADDONS = {"langfilter.Addon": 500}``."""
+
+from scrapy.settings import Settings
+
+from langfilter.addon.downloader import LanguageDownloaderMiddleware, OffLanguageResponse
+from langfilter.addon.pipeline import LanguagePipeline
+from langfilter.addon.spider import LanguageSpiderMiddleware
+
+__all__ = [
+    "Addon",
+    "LanguageDownloaderMiddleware",
+    "LanguagePipeline",
+    "LanguageSpiderMiddleware",
+    "OffLanguageResponse",
+]
+
+
+class Addon:
+    def update_settings(self, settings: Settings) -> None:
+        add = settings.setdefault_in_component_priority_dict
+        # Below redirects, retries and decompression, so it sees only final responses.
+        add("DOWNLOADER_MIDDLEWARES", LanguageDownloaderMiddleware, 40)
+        # These two are neighbours, so nothing between them can replace an item with a copy.
+        add("SPIDER_MIDDLEWARES", LanguageSpiderMiddleware, 10)
+        add("ITEM_PIPELINES", LanguagePipeline, -1)

@@ -1,0 +1,132 @@
+"""The add-on's settings, checked once for each crawler."""
+
+import difflib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from weakref import WeakKeyDictionary
+
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from langfilter.errors import LangfilterError
+from langfilter.japanese.detector import DEFAULT_THRESHOLD
+from langfilter.judge import JAPANESE_METHODS, Detector
+from langfilter.languages import parse_languages
+from langfilter.policy import Policy
+
+DEFAULTS: dict[str, Any] = {
+    "LANGFILTER_ACTION": "tag",
+    "LANGFILTER_LANGUAGES": ["ja", "mn"],
+    "LANGFILTER_KEEP_UNKNOWN": True,
+    "LANGFILTER_DROP_RESPONSES": False,
+    "LANGFILTER_MIN_CONFIDENCE": 0.0,
+    "LANGFILTER_JAPANESE_THRESHOLD": DEFAULT_THRESHOLD,
+    "LANGFILTER_MONGOLIAN_THRESHOLD": None,
+    "LANGFILTER_JAPANESE_METHOD": "default",
+    "LANGFILTER_PROFILES": [],
+    "LANGFILTER_ITEM_FIELDS": [],
+    "LANGFILTER_LANG_FIELD": "lang",
+    "LANGFILTER_CONFIDENCE_FIELD": "lang_confidence",
+}
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Config:
+    detector: Detector
+    policy: Policy
+    drop_items: bool
+    drop_responses: bool
+    item_fields: list[str]
+    lang_field: str
+    confidence_field: str
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings) -> Self:
+        _refuse_unknown_names(settings)
+
+        def read(name: str, convert: Callable[[Any], _T]) -> _T:
+            name = f"LANGFILTER_{name}"
+            value = settings.get(name, DEFAULTS[name])
+            try:
+                return convert(value)
+            except (ValueError, TypeError) as error:
+                raise LangfilterError(f"{name} = {value!r} is wrong: {error}") from None
+
+        options: dict[str, Any] = {
+            "japanese_threshold": read("JAPANESE_THRESHOLD", _number),
+            "mongolian_threshold": read("MONGOLIAN_THRESHOLD", _optional_number),
+            "min_confidence": read("MIN_CONFIDENCE", _fraction),
+            "japanese_method": read("JAPANESE_METHOD", _one_of(*JAPANESE_METHODS)),
+        }
+        lang_field = read("LANG_FIELD", _field_name)
+        return cls(
+            detector=read("PROFILES", lambda paths: Detector(profiles=_list(paths), **options)),
+            policy=Policy(read("LANGUAGES", parse_languages), read("KEEP_UNKNOWN", _boolean)),
+            drop_items=read("ACTION", _one_of("tag", "drop")) == "drop",
+            drop_responses=read("DROP_RESPONSES", _boolean),
+            item_fields=read("ITEM_FIELDS", lambda names: list(map(_field_name, _list(names)))),
+            lang_field=lang_field,
+            confidence_field=read("CONFIDENCE_FIELD", lambda name: _field_name(name, lang_field)),
+        )
+
+
+_configs: WeakKeyDictionary[Crawler, Config] = WeakKeyDictionary()
+
+
+def config_of(crawler: Crawler) -> Config:
+    if crawler not in _configs:
+        _configs[crawler] = Config.from_settings(crawler.settings)
+    return _configs[crawler]
+
+
+def _refuse_unknown_names(settings: BaseSettings) -> None:
+    for name in map(str, settings):
+        if name.startswith("LANGFILTER_") and name not in DEFAULTS:
+            [closest] = difflib.get_close_matches(name, DEFAULTS, n=1, cutoff=0)
+            raise LangfilterError(f"{name} is not a setting: did you mean {closest}?")
+
+
+def _number(value: Any) -> float:
+    if not math.isfinite(number := float(value)):
+        raise ValueError("use a finite number")
+    return number
+
+
+def _optional_number(value: Any) -> float | None:
+    return None if value in (None, "") else _number(value)
+
+
+def _fraction(value: Any) -> float:
+    if not 0 <= (number := float(value)) <= 1:
+        raise ValueError("use a number from 0 to 1")
+    return number
+
+
+def _boolean(value: Any) -> bool:
+    return BaseSettings({"value": value}).getbool("value")
+
+
+def _list(value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return [value] if isinstance(value, Path) else list(value)
+
+
+def _one_of(*choices: str) -> Callable[[Any], str]:
+    def choose(value: Any) -> str:
+        if (choice := str(value).lower()) not in choices:
+            raise ValueError(f"use {' or '.join(map(repr, choices))}")
+        return choice
+
+    return choose
+
+
+def _field_name(value: Any, taken: str | None = None) -> str:
+    if not isinstance(value, str) or not value or value == taken:
+        raise ValueError("use a field name of its own")
+    return value
