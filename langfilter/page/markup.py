@@ -7,10 +7,11 @@ A parser target is used, not a tree: a tree loses text that is deeply nested or 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
+from langfilter.page.directives import AGENT
 from langfilter.page.document import Block, Document, Link, Role
 from langfilter.page.skim import flatten
 from langfilter.page.text import LINE_BREAK, flow, keep_lines
@@ -22,7 +23,8 @@ _MOST_SEARCH_STEPS = 200_000_000
 
 _LONGEST_LABEL = 40
 _INLINE = frozenset(
-    ["abbr", "acronym", "b", "bdi", "bdo", "big", "blink", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "label", "mark", "nobr", "o:p", "q", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
+    "abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd label mark "
+    "nobr o:p q ruby s samp small span strike strong sub sup time tt u var wbr".split()
 )
 # Dropping the commonest of them beforehand costs a tenth of what their events would.
 _PLAIN_INLINE_TAG = re.compile(
@@ -30,14 +32,14 @@ _PLAIN_INLINE_TAG = re.compile(
 )
 _UNSEEN = frozenset({"script", "style", "template", "iframe", "rt", "rp", "rtc"})
 _CHROME_TAGS = frozenset(
-    ["footer", "aside", "menu", "dialog", "select", "button", "textarea", "noscript", "noframes", "noembed", "svg"]
+    "footer aside menu dialog select button textarea noscript noframes noembed svg".split()
 )
 _NO_BLOCK = _INLINE | _UNSEEN | {"br", "img", "rb"}
 _NOTED = frozenset({"meta", "base", "link", "area", "frame"})
 _MEANINGFUL = _CHROME_TAGS | {"main", "nav", "header", "article", "pre", "blockquote"}
 _NEVER_CHROME = frozenset({"html", "body", "h1"})
 _CHROME_ROLES = frozenset(
-    ["navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar", "dialog", "alertdialog"]
+    "navigation banner contentinfo complementary search menu menubar dialog alertdialog".split()
 )
 _CHROME_NAME = re.compile(
     r"(?:^|[_-])(?:[a-z]{0,6}(?:navi?|menu)(?:bar|box|list)?|navigation|header|masthead|foot(?:er)?"
@@ -67,15 +69,16 @@ class _TooDeep(Exception):
 
 def parse_html(markup: str) -> Document:
     if (tags := markup.count("<")) <= _MOST_TAGS:
-        reader = _Reader(most_depth=_MOST_SEARCH_STEPS // (1 + tags))
-        parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+        reader: Any = _Reader(most_depth=_MOST_SEARCH_STEPS // (1 + tags))
+        parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
         try:
             parser.feed(_PLAIN_INLINE_TAG.sub("", markup).encode("utf-8", "ignore"))
             parser.close()
         except (_TooDeep, etree.LxmlError):
             pass
         else:
-            return reader.document
+            document: Document = reader.document
+            return document
     text = flow(flatten(markup))
     return Document([Block(text)] if text else [])
 
@@ -231,11 +234,11 @@ class _Reader:
         """Record what an element tells a crawler."""
         document, get = self.document, attributes.get
         if tag == "meta":
-            if get("name", "").lower() in ("robots", "langfilter"):
+            in_noscript = self._contexts[-1].role is Role.CHROME
+            if get("name", "").lower() in ("robots", AGENT):
                 document.robots.append(get("content", ""))
-            elif get("http-equiv", "").lower() == "refresh":
-                if self._contexts[-1].role is not Role.CHROME:  # As in <noscript>.
-                    document.refresh = document.refresh or get("content", "")
+            elif get("http-equiv", "").lower() == "refresh" and not in_noscript:
+                document.refresh = document.refresh or get("content", "")
         elif tag == "base":
             document.base = document.base or get("href", "")
         elif tag == "link":

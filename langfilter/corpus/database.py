@@ -1,0 +1,31 @@
+"""Opening the SQLite files of an output folder."""
+
+import sqlite3
+from pathlib import Path
+
+from langfilter.errors import LangfilterError
+
+
+def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
+    try:
+        database = sqlite3.connect(path)
+        [found] = database.execute("PRAGMA user_version").fetchone()
+        if found > version:
+            raise LangfilterError(
+                f"{path} has schema version {found}, newer than this langfilter's {version}: "
+                "upgrade langfilter"
+            )
+        # The folder's lock admits one process, so SQLite needs no shared memory or lock calls.
+        database.executescript(
+            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
+            "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;"
+        )
+        if not found:
+            database.executescript(f"BEGIN; {schema} PRAGMA user_version = {version}; COMMIT;")
+    except sqlite3.OperationalError as error:
+        raise LangfilterError(f"cannot open {path}: {error}. Check the disk") from None
+    except sqlite3.DatabaseError as error:
+        raise LangfilterError(
+            f"{path} is damaged ({error}): move it away to go on. The corpus is safe"
+        ) from None
+    return database

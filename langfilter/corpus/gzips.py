@@ -1,0 +1,57 @@
+"""Reading gzip files member by member, as WARC files are written, and getting past damage."""
+
+import zlib
+from typing import BinaryIO
+
+MAGIC = b"\x1f\x8b\x08"
+
+_CHUNK = 1 << 16
+
+
+class GzipMembers:
+    """A readable stream of a gzip file's content. It raises ``EOFError`` or ``zlib.error``."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._position = 0
+        self.whole_until = file.tell()
+        """The offset in the file at which the last complete member ends."""
+        self._start_member(b"")
+
+    def read(self, size: int = _CHUNK) -> bytes:
+        while True:
+            data = self._pending or self._file.read(_CHUNK)
+            if not data and not self._in_member:
+                return b""
+            self._in_member = True
+            content = self._inflater.decompress(data, size)
+            self._pending = self._inflater.unconsumed_tail
+            if self._inflater.eof:
+                self.whole_until = self._file.tell() - len(self._inflater.unused_data)
+                self._start_member(self._inflater.unused_data)
+            elif not data and not content:
+                raise EOFError("the file is cut short")
+            if content:
+                self._position += len(content)
+                return content
+
+    def tell(self) -> int:
+        return self._position
+
+    def _start_member(self, pending: bytes) -> None:
+        self._inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
+        self._pending: bytes = pending
+        self._in_member: bool = False
+
+
+def seek_to(file: BinaryIO, marker: bytes, start: int) -> bool:
+    """Move to the next occurrence of a marker, if there is one."""
+    while True:
+        file.seek(start)
+        chunk = file.read(_CHUNK)
+        if (at := chunk.find(marker)) >= 0:
+            file.seek(start + at)
+            return True
+        if len(chunk) < _CHUNK:
+            return False
+        start += _CHUNK - len(marker)

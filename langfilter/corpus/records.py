@@ -1,0 +1,57 @@
+"""One page as a line of a corpus."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from typing import TypedDict
+
+from langfilter.addresses import address_id
+from langfilter.mongolian.menksoft import to_unicode_letters
+from langfilter.page import Page
+from langfilter.verdict import Verdict
+
+
+class Record(TypedDict):
+    id: str
+    url: str
+    fetched_at: str
+    lang: str
+    lang_confidence: float
+    encoding: str
+    form: str
+    title: str
+    text: str
+    text_unicode: str
+
+
+def make_record(url: str, fetched_at: datetime | None, page: Page, verdict: Verdict) -> Record:
+    text = page.text or page.title
+    return Record(
+        id=address_id(url) if url else text_digest(text).hex(),
+        url=url,
+        fetched_at=timestamp(fetched_at) if fetched_at else "",
+        lang=verdict.language or "",
+        lang_confidence=float(verdict.confidence),
+        encoding=verdict.encoding or "",
+        form=verdict.form or "",
+        title=page.title,
+        text=text,
+        text_unicode=to_unicode_letters(text) if verdict.form == "menksoft" else "",
+    )
+
+
+def timestamp(moment: datetime) -> str:
+    # With milliseconds Arrow reads the column as strings, so it can also hold "".
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def text_digest(text: str) -> bytes:
+    """Texts that differ only in spaces and line breaks are the same."""
+    return hashlib.blake2b(b"".join(text.encode().split()), digest_size=16).digest()
+
+
+def to_line(record: Record) -> bytes:
+    line = json.dumps(record, ensure_ascii=False)
+    # Some readers take these two for line ends.
+    line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return line.encode("utf-8", "replace") + b"\n"

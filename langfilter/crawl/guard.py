@@ -1,0 +1,98 @@
+"""Keeping the crawl away from the machine that it runs on, and from its network."""
+
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.internet.defer import Deferred
+from twisted.internet.error import DNSLookupError
+from twisted.internet.interfaces import IResolutionReceiver
+from zope.interface import implementer
+
+from langfilter.addresses import endpoint_of
+from langfilter.crawl.options import CrawlOptions
+
+# These carry an IPv4 address in their last four bytes: NAT64, mapped and compatible addresses.
+_IPV4_CARRIERS = [ip_network(prefix) for prefix in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]
+_LOCAL_NAT64 = ip_network("64:ff9b:1::/48")
+
+
+class PrivateAddress(IgnoreRequest):
+    pass
+
+
+def is_public(text: str) -> bool:
+    """
+    >>> [is_public(each) for each in ("::ffff:127.0.0.1", "64:ff9b::7f00:1", "fe80::1%eth0")]
+    [False, False, False]
+    """
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        if address.is_site_local or address in _LOCAL_NAT64:
+            return False
+        if any(address in carrier for carrier in _IPV4_CARRIERS):
+            address = IPv4Address(address.packed[-4:])
+        else:
+            address = address.sixtofour or address
+    return address.is_global and not address.is_multicast
+
+
+class AddressGuard:
+    """A downloader middleware. Every hop is a request of its own, so every hop comes here.
+
+    It looks at the request's address, so behind a proxy it checks the target.
+    """
+
+    def __init__(self, options: CrawlOptions, timeout: float) -> None:
+        self._allow_private = options.allow_private
+        self._seeds = {endpoint_of(seed) for seed in options.seeds}
+        self._timeout = timeout
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        spider: Any = crawler.spider
+        return cls(spider.options, crawler.settings.getfloat("DNS_TIMEOUT"))
+
+    async def process_request(self, request: Request, spider: Spider | None = None) -> None:
+        hostname, port = endpoint_of(request.url)
+        if self._allow_private or (hostname, port) in self._seeds:
+            return
+        try:
+            addresses = [str(ip_address(hostname))]
+        except ValueError:
+            addresses = await self._resolve(hostname, port)
+        for address in addresses:
+            if not is_public(address):
+                raise PrivateAddress(f"{hostname} is at {address}")
+
+    async def _resolve(self, hostname: str, port: int) -> list[str]:
+        from twisted.internet import reactor
+
+        # The connection will ask the same caching resolver, so a name cannot change in between.
+        clock: Any = reactor
+        receiver = _Receiver()
+        clock.nameResolver.resolveHostName(receiver, hostname, port)
+        addresses = await maybe_deferred_to_future(receiver.done.addTimeout(self._timeout, clock))
+        if not addresses:
+            raise DNSLookupError(hostname)
+        return addresses
+
+
+@implementer(IResolutionReceiver)
+class _Receiver:
+    def __init__(self) -> None:
+        self.done: Deferred[list[str]] = Deferred()
+        self._addresses: list[str] = []
+
+    def resolutionBegan(self, resolutionInProgress: Any) -> None:
+        pass
+
+    def addressResolved(self, address: Any) -> None:
+        self._addresses.append(address.host)
+
+    def resolutionComplete(self) -> None:
+        if not self.done.called:
+            self.done.callback(self._addresses)

@@ -1,0 +1,35 @@
+"""Sizes and durations as people write them."""
+
+import re
+
+from langfilter.errors import LangfilterError
+
+_BYTES = {"": 1, "b": 1} | {
+    prefix + suffix: base**power
+    for power, prefix in enumerate("kmgt", 1)
+    for suffix, base in (("", 1000), ("b", 1000), ("ib", 1024))
+}
+_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
+
+
+def parse_size(text: str) -> int:
+    """
+    >>> parse_size("1.5 MB")
+    1500000
+    """
+    return round(_parse(text, _BYTES, "a size such as 500MB"))
+
+
+def parse_duration(text: str) -> float:
+    """
+    >>> parse_duration("2h")
+    7200.0
+    """
+    return _parse(text, _SECONDS, "a time such as 90s, 30m, 12h or 7d")
+
+
+def _parse(text: str, units: dict[str, int], wanted: str) -> float:
+    match = re.fullmatch(r"(\d*\.?\d+) ?([a-z]*)", text.strip().lower())
+    if not match or match[2] not in units or not float(match[1]):
+        raise LangfilterError(f"{text!r} is not {wanted}")
+    return float(match[1]) * units[match[2]]
