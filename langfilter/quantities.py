@@ -33,3 +33,14 @@ def _parse(text: str, units: dict[str, int], wanted: str) -> float:
     if not match or match[2] not in units or not float(match[1]):
         raise LangfilterError(f"{text!r} is not {wanted}")
     return float(match[1]) * units[match[2]]
+
+
+def format_size(size: float) -> str:
+    """
+    >>> format_size(999), format_size(1_500_000)
+    ('999 B', '1.5 MB')
+    """
+    for unit in ("TB", "GB", "MB", "kB"):
+        if size >= _BYTES[unit.lower()]:
+            return f"{size / _BYTES[unit.lower()]:.1f} {unit}"
+    return f"{size:.0f} B"

@@ -6,6 +6,10 @@ and catches up from there when the folder is opened.
 
 import json
 import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +25,7 @@ from langfilter.verdict import Verdict
 
 DEFAULT_SHARD_SIZE = 100_000_000
 
+_CHECKPOINT_EVERY = 5.0
 _INDEX_VERSION = 1
 _SCHEMA = """
 CREATE TABLE records (digest BLOB PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
@@ -39,6 +44,7 @@ class OutputFolder:
     ) -> None:
         self.path = path
         self._shard_size = shard_size
+        self._checkpointed_at = time.monotonic()
         self._lock = FileLock(path / ".lock", blocking=False)
         try:
             (path / SHARDS).mkdir(parents=True, exist_ok=True)
@@ -58,6 +64,17 @@ class OutputFolder:
         self.run = Tally()
         self._catch_up()
         self.total.mark_time()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Turn a failure of the disk into advice."""
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            raise LangfilterError(
+                f"cannot write to {self.path} ({getattr(error, 'strerror', None) or error}): "
+                "free some space, then run the same command to resume"
+            ) from None
 
     def has_text(self, record: Record) -> bool:
         return self._exists("records WHERE digest", text_digest(record["text"]))
@@ -91,8 +108,14 @@ class OutputFolder:
         for tally in (self.total, self.run):
             tally.count_error(url, cause, detail, fetched=fetched)
 
+    def checkpoint_if_due(self, **about_run: Any) -> None:
+        self.total.mark_time()
+        if time.monotonic() - self._checkpointed_at >= _CHECKPOINT_EVERY:
+            self.checkpoint(stopped=None, **about_run)
+
     def checkpoint(self, **about_run: Any) -> None:
         """Commit the index and rewrite the summary."""
+        self._checkpointed_at = time.monotonic()
         self._sync_shard()
         self.total.mark_time()
         totals = self.total.to_dict()

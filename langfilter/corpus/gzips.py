@@ -8,8 +8,15 @@ MAGIC = b"\x1f\x8b\x08"
 _CHUNK = 1 << 16
 
 
+class DamagedGzip(Exception):
+    """Not an ``EOFError``, which warcio takes for a file's proper end."""
+
+
 class GzipMembers:
-    """A readable stream of a gzip file's content. It raises ``EOFError`` or ``zlib.error``."""
+    """A readable stream of a gzip file's content."""
+
+    _pending: bytes
+    _in_member: bool
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -24,13 +31,16 @@ class GzipMembers:
             if not data and not self._in_member:
                 return b""
             self._in_member = True
-            content = self._inflater.decompress(data, size)
+            try:
+                content = self._inflater.decompress(data, size)
+            except zlib.error:
+                raise DamagedGzip("its compressed data is broken") from None
             self._pending = self._inflater.unconsumed_tail
             if self._inflater.eof:
                 self.whole_until = self._file.tell() - len(self._inflater.unused_data)
                 self._start_member(self._inflater.unused_data)
             elif not data and not content:
-                raise EOFError("the file is cut short")
+                raise DamagedGzip("the file is cut short")
             if content:
                 self._position += len(content)
                 return content
@@ -40,8 +50,8 @@ class GzipMembers:
 
     def _start_member(self, pending: bytes) -> None:
         self._inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
-        self._pending: bytes = pending
-        self._in_member: bool = False
+        self._pending = pending
+        self._in_member = False
 
 
 def seek_to(file: BinaryIO, marker: bytes, start: int) -> bool:

@@ -7,7 +7,6 @@ from typing import TypedDict
 
 from langfilter.addresses import address_id
 from langfilter.mongolian.menksoft import to_unicode_letters
-from langfilter.page import Page
 from langfilter.verdict import Verdict
 
 
@@ -24,8 +23,10 @@ class Record(TypedDict):
     text_unicode: str
 
 
-def make_record(url: str, fetched_at: datetime | None, page: Page, verdict: Verdict) -> Record:
-    text = page.text or page.title
+def make_record(
+    url: str, fetched_at: datetime | None, title: str, text: str, verdict: Verdict
+) -> Record:
+    text = text or title
     return Record(
         id=address_id(url) if url else text_digest(text).hex(),
         url=url,
@@ -34,7 +35,7 @@ def make_record(url: str, fetched_at: datetime | None, page: Page, verdict: Verd
         lang_confidence=float(verdict.confidence),
         encoding=verdict.encoding or "",
         form=verdict.form or "",
-        title=page.title,
+        title=title,
         text=text,
         text_unicode=to_unicode_letters(text) if verdict.form == "menksoft" else "",
     )

@@ -1,6 +1,5 @@
 """Keeping raw responses in WARC files."""
 
-import zlib
 from contextlib import suppress
 from http import HTTPStatus
 from io import BytesIO
@@ -11,7 +10,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import BufferWARCWriter
 
 from langfilter.corpus.files import append_whole, cut
-from langfilter.corpus.gzips import GzipMembers
+from langfilter.corpus.gzips import DamagedGzip, GzipMembers
 
 _FILE_SIZE = 250_000_000
 _OPEN = ".open"
@@ -64,7 +63,7 @@ class WarcArchive:
 def _remove_half_record(path: Path) -> None:
     with path.open("rb") as file:
         members = GzipMembers(file)
-        with suppress(EOFError, zlib.error):
+        with suppress(DamagedGzip):
             while members.read():
                 pass
     cut(path, members.whole_until)

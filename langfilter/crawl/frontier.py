@@ -44,6 +44,7 @@ class Frontier:
         store: Store,
         options: CrawlOptions,
         *,
+        delay: float,
         most_parallel: int = 8,
         obey_robots: bool = True,
         on_disallowed: Callable[[str], None] = lambda url: None,
@@ -54,7 +55,7 @@ class Frontier:
         self._on_disallowed = on_disallowed
         self._started_at = store.now()
         self._queueing = Queueing(store, options.focus, options.max_depth, self._started_at)
-        self._politeness = Politeness(options.delay, most_parallel)
+        self._politeness = Politeness(delay, most_parallel)
         self._sites = store.read_sites()
         self._held: dict[Claim, float] = {}
         self._rules = lru_cache(maxsize=2000)(

@@ -14,8 +14,6 @@ from langfilter.errors import LangfilterError
 from langfilter.languages import parse_languages
 from langfilter.quantities import parse_duration, parse_size
 
-DEFAULT_DELAY = 1.0
-
 
 @dataclass(frozen=True)
 class CrawlOptions:
@@ -24,7 +22,8 @@ class CrawlOptions:
     out: Path
     discover: bool = False
     focus: bool = True
-    delay: float = DEFAULT_DELAY
+    delay: float | None = None
+    """In place of the DOWNLOAD_DELAY setting."""
     max_depth: int | None = None
     max_pages: int | None = None
     max_time: float | None = None
@@ -36,6 +35,10 @@ class CrawlOptions:
     verify: bool = True
     redis: str = field(default="", repr=False)
     crawl_name: str = ""
+
+    def __post_init__(self) -> None:
+        if self.crawl_name and not self.redis:
+            raise LangfilterError("--name names a shared crawl: give --redis too")
 
     @property
     def shared_name(self) -> str:

@@ -1,6 +1,6 @@
 """One run of a crawl: its folder, its frontier, its limits, and why it stopped."""
 
-import sqlite3
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,8 +18,6 @@ from langfilter.crawl.store import Store
 from langfilter.errors import LangfilterError, missing_extra
 
 DISALLOWED = "disallowed by robots.txt"
-
-_CHECKPOINT_EVERY = 5.0
 
 
 class Progress(NamedTuple):
@@ -41,13 +39,17 @@ class Run:
         self.requested = 0
         self.queued = 0
         self.others_have_records = False
-        self._started_at = self._checkpointed_at = time.monotonic()
+        self._started_at = time.monotonic()
 
+        delay = settings.getfloat("DOWNLOAD_DELAY") if options.delay is None else options.delay
+        if not 0 <= delay < math.inf:
+            raise LangfilterError(f"a delay is 0 or more seconds, not {delay}")
         self.folder = OutputFolder(options.out, options.languages, options.shard_size)
         self.warc = WarcArchive(options.out / "warc") if options.warc else None
         self.frontier = Frontier(
             _open_store(options, settings),
             options,
+            delay=delay,
             most_parallel=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
             on_disallowed=lambda url: self.folder.count_error(url, DISALLOWED, fetched=False),
@@ -58,16 +60,16 @@ class Run:
 
     @property
     def seconds_left(self) -> float:
-        return (self.options.max_time or float("inf")) - (time.monotonic() - self._started_at)
+        return (self.options.max_time or math.inf) - (time.monotonic() - self._started_at)
 
     @property
     def has_enough_text(self) -> bool:
-        return self.folder.run.text_bytes >= (self.options.max_text or float("inf"))
+        return self.folder.run.text_bytes >= (self.options.max_text or math.inf)
 
     def reason_to_stop(self) -> str | None:
         if self.failure:
             return "error"
-        if self.requested >= (self.options.max_pages or float("inf")):
+        if self.requested >= (self.options.max_pages or math.inf):
             return "max-pages"
         if self.seconds_left <= 0:
             return "max-time"
@@ -77,30 +79,21 @@ class Run:
     def storing(self) -> Iterator[None]:
         """Stop the run if storage fails. What was under way stays leased, so nothing is lost."""
         try:
-            yield
-        except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", None) or error
-            self.failure = self.failure or (
-                f"cannot write to {self.options.out} ({cause}): "
-                "free some space, then run the same command to resume"
-            )
+            with self.folder.writing():
+                yield
         except LangfilterError as error:
             self.failure = self.failure or str(error)
 
     def tick(self) -> Progress:
         """Do the housekeeping. Call it about once a second."""
-        now = time.monotonic()
         if not self.failure:
             with self.storing():
                 self.frontier.renew_leases()
                 self.queued = self.frontier.store.size()
-                if now - self._checkpointed_at >= _CHECKPOINT_EVERY:
-                    self._checkpointed_at = now
-                    self.folder.checkpoint(stopped=None, queued=self.queued)
-                self.folder.total.mark_time()
+                self.folder.checkpoint_if_due(queued=self.queued)
         run = self.folder.run
         best = [(h, kept, run.hosts_fetched[h]) for h, kept in run.hosts_kept.most_common(5)]
-        seconds = now - self._started_at
+        seconds = time.monotonic() - self._started_at
         return Progress(
             run.fetched, run.kept, run.text_bytes, dict(run.errors), self.queued, seconds, best
         )

@@ -11,6 +11,7 @@ LOG_LEVEL = "INFO"
 # The frontier obeys robots.txt, keeps the delay, retries and follows redirects. It does so for
 # each hop, and with state that survives a kill and that workers can share.
 ROBOTSTXT_OBEY = True
+DOWNLOAD_DELAY = 1.0
 RETRY_ENABLED = False
 REDIRECT_ENABLED = False
 METAREFRESH_ENABLED = False

@@ -47,9 +47,10 @@ class CorpusSpider(Spider):
     ) -> Self:
         spider = super().from_crawler(crawler)
         spider.options = options or CrawlOptions.from_spider_arguments(arguments)
-        crawler.settings.setdict(_settings_for(spider.options), priority="spider")
+        crawler.settings.setdict(settings_for(spider.options), priority="spider")
         config_of(crawler)  # A wrong setting must stop us before the folder is touched.
         spider.run = Run(spider.options, crawler.settings)
+        crawler.settings.set("DOWNLOAD_DELAY", 0, priority="cmdline")  # The frontier keeps it now.
         spider._visits = Visits(spider.run)
         crawler.signals.connect(spider._stop_at_headers, signals.headers_received)
         if spider.options.warc:
@@ -72,7 +73,7 @@ class CorpusSpider(Spider):
     def closed(self, reason: str) -> None:
         self.run.close(reason)
         if self.run.failure:
-            self.logger.critical("%s", self.run.failure)
+            self.logger.warning("%s", self.run.failure)
 
     def _handle(self, claim: Claim, visit: Callable[[], Record | None]) -> Record | None:
         if self.run.failure:
@@ -102,7 +103,7 @@ class CorpusSpider(Spider):
         request.meta[_RAW_KEY] = RawResponse(response.status, headers, response.body)
 
 
-def _settings_for(options: CrawlOptions) -> dict[str, Any]:
+def settings_for(options: CrawlOptions) -> dict[str, Any]:
     contact = quote(options.contact, safe=" @:/?=&+#%,;<>")
     tags = sorted({*options.languages, *(language[:2] for language in options.languages)})
     settings: dict[str, Any] = {

@@ -77,7 +77,7 @@ class Visits:
             self._set_aside(claim, PRIVATE_ADDRESS, str(error))
         elif self._run.seconds_left <= 0:
             self._frontier.release(claim)
-        elif cause := _certificate_problem(error):
+        elif cause := certificate_problem(error):
             self._set_aside(claim, BAD_CERTIFICATE, cause)
         elif claim.entry.kind != Kind.ROBOTS and _is_too_large(error):
             self._folder.count_dropped(url, Reason.TOO_LARGE.value)
@@ -149,7 +149,9 @@ class Visits:
         if reason := "noindex" if "noindex" in asked else self._policy.reason_to_drop(verdict):
             self._folder.count_dropped(entry.url, reason, verdict, page.text)
         else:
-            record = make_record(without_noise(entry.url), datetime.now(UTC), page, verdict)
+            record = make_record(
+                without_noise(entry.url), datetime.now(UTC), page.title, page.text, verdict
+            )
             if (gain := self._store(record)) is None:
                 self._frontier.release(claim, wait=_WAIT_FOR_OTHER_WORKER)
                 return None
@@ -198,7 +200,7 @@ def _is_too_large(error: BaseException) -> bool:
     return isinstance(error, IgnoreRequest) or "Cancelled" in type(error).__name__
 
 
-def _certificate_problem(error: BaseException) -> str | None:
+def certificate_problem(error: BaseException) -> str | None:
     text = f"{error!r} {error.__cause__!r}"
     if "certificate verify failed" in text:
         return "the certificate is self-signed, expired or from an unknown authority"

@@ -75,6 +75,12 @@ class Matcher:
         self._threshold = threshold
         self._rivals = rivals
 
+    def profile(self, writing: Writing) -> Profile:
+        return self._custom.get(writing) or shipped_profile(writing)
+
+    def threshold(self, writing: Writing) -> float:
+        return self.profile(writing).threshold if self._threshold is None else self._threshold
+
     def match_cyrillic(self, text: str) -> Match:
         rivals = self._rivals or shipped_rivals()
         words: list[str] = []
@@ -114,10 +120,9 @@ class Matcher:
         return self._match(writing, form, words, against_rivals)
 
     def _match(self, writing: Writing, form: str, words: list[str], against_rivals: float) -> Match:
-        profile = self._custom.get(writing) or shipped_profile(writing)
-        threshold = profile.threshold if self._threshold is None else self._threshold
+        profile = self.profile(writing)
         matched = list(filter(profile.weights.__contains__, words))
-        return Match(profile, form, words, matched, threshold, against_rivals)
+        return Match(profile, form, words, matched, self.threshold(writing), against_rivals)
 
 
 def _poll_samples(text: str, vote: Callable[[str], Vote]) -> float:

@@ -7,10 +7,11 @@ name, so no input is scanned more than a fixed number of times.
 import re
 from typing import NamedTuple
 
-from langfilter.page.text import LINE_BREAK, unescape
+from langfilter.page.text import LINE_BREAK, flow, unescape
 
 _SAMPLED_ELEMENTS = 12
 _SAMPLED_LENGTH = 800
+_EXCERPTED = 4000
 
 
 def _until(stop: str) -> str:
@@ -97,6 +98,12 @@ def _sample(elements: list[str]) -> Sample:
 
 def visible_text(markup: str) -> str:
     return _strip_tags(_INVISIBLE.sub("", markup))
+
+
+def excerpt(markup: str) -> str:
+    """Return the first words that a page shows, at little cost."""
+    body = max(0, markup.find("<body"))
+    return flow(visible_text(markup[body : body + _EXCERPTED])[:_SAMPLED_LENGTH])
 
 
 def _strip_tags(markup: str) -> str:

@@ -1,0 +1,117 @@
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from langfilter.cli import options as shared
+from langfilter.cli.outcome import sum_up
+from langfilter.cli.terminal import say
+from langfilter.errors import LangfilterError
+from langfilter.judge import Detector
+from langfilter.languages import parse_languages
+from langfilter.quantities import parse_duration, parse_size
+
+EXAMPLE = "langfilter crawl https://example.mn/ --lang mn --out out/ --max-pages 1000"
+
+_INTERRUPTED = 130
+
+
+def _limit(text: str, **more: Any) -> Any:
+    return Option(help=text, rich_help_panel="Limits for each run", **more)
+
+
+def _sharing(*names: str, **more: Any) -> Any:
+    return Option(*names, rich_help_panel="Several workers", **more)
+
+
+def run(
+    languages: shared.Languages,
+    out: shared.Out,
+    urls: Annotated[list[str] | None, Argument(metavar="URL...", help="The seeds.")] = None,
+    seeds: Annotated[Path | None, Option(metavar="FILE", help="More seeds, one a line.")] = None,
+    discover: Annotated[bool, Option("--discover", help="Leave the seeds' sites.")] = False,
+    focus: Annotated[bool, Option(help="Spend requests where the language is.")] = True,
+    delay: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="The least wait between requests to a host (default 1)."),
+    ] = None,
+    contact: Annotated[str, Option(help="Your address or page, for the user agent.")] = "",
+    warc: Annotated[bool, Option("--warc", help="Also keep the raw responses.")] = False,
+    shard_size: shared.ShardSize = "100MB",
+    allow_private: shared.AllowPrivate = False,
+    insecure: shared.Insecure = False,
+    settings: Annotated[
+        list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A Scrapy setting.")
+    ] = None,
+    max_pages: Annotated[int | None, _limit("Fetches, robots.txt aside.", min=1)] = None,
+    max_depth: Annotated[int | None, _limit("Links from a seed, which is at 0.", min=0)] = None,
+    max_time: Annotated[str | None, _limit("Such as 90s, 12h or 7d.", metavar="TIME")] = None,
+    max_text: Annotated[str | None, _limit("Such as 500MB.", metavar="SIZE")] = None,
+    redis: Annotated[
+        str, _sharing(metavar="URL", envvar="LANGFILTER_REDIS", help="Share the crawl there.")
+    ] = "",
+    name: Annotated[str, _sharing(help="Default: from the seeds and languages.")] = "",
+    min_confidence: shared.MinConfidence = None,
+    japanese_threshold: shared.JapaneseThreshold = None,
+    mongolian_threshold: shared.MongolianThreshold = None,
+    japanese_method: shared.JapaneseMethod = None,
+    profiles: shared.Profiles = None,
+) -> None:
+    """Crawl sites, and keep the pages in the wanted languages. Run it again to resume."""
+    # Scrapy is imported late, so that the other commands start quickly.
+    from langfilter.cli.live import CrawlDisplay
+    from langfilter.crawl.options import CrawlOptions
+    from langfilter.crawl.process import run_spider
+    from langfilter.crawl.scheduler import progress
+    from langfilter.crawl.seeds import read_seeds
+    from langfilter.crawl.spider import CorpusSpider
+
+    options = CrawlOptions(
+        read_seeds(urls or [], seeds),
+        parse_languages(languages),
+        out,
+        discover=discover,
+        focus=focus,
+        delay=delay,
+        max_depth=max_depth,
+        max_pages=max_pages,
+        max_time=None if max_time is None else parse_duration(max_time),
+        max_text=None if max_text is None else parse_size(max_text),
+        shard_size=parse_size(shard_size),
+        warc=warc,
+        contact=contact,
+        allow_private=allow_private,
+        verify=not insecure,
+        redis=redis,
+        crawl_name=name,
+    )
+    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
+    overrides = _judging_settings(shared.detector_options(*judging)) | _pairs(settings or [])
+    with closing(CrawlDisplay()) as display:
+        crawl = run_spider(CorpusSpider, overrides, {progress: display.show}, options=options).run
+    crawl.close("shutdown")  # After a second Ctrl-C, Scrapy has not closed it.
+
+    if crawl.failure:
+        raise LangfilterError(crawl.failure)
+    was_interrupted = crawl.stop_reason == "shutdown"
+    if crawl.queued:
+        why = {"shutdown": "Interrupted", "finished": "Nothing more can be fetched in this run"}
+        stopped = why.get(crawl.stop_reason, f"Stopped by {crawl.stop_reason}")
+        say(f"{stopped}. Addresses still queued: {crawl.queued:,}. The same command resumes.")
+    is_excused = was_interrupted or crawl.others_have_records
+    sum_up(crawl.folder, "Fetched", must_hold_records=not is_excused)
+    if was_interrupted:
+        raise Exit(_INTERRUPTED)
+
+
+def _judging_settings(given: dict[str, Any]) -> dict[str, Any]:
+    Detector(**given)  # Its message names what the user typed, and not a setting.
+    return {f"LANGFILTER_{name.upper()}": value for name, value in given.items()}
+
+
+def _pairs(settings: list[str]) -> dict[str, str]:
+    for setting in settings:
+        if "=" not in setting:
+            raise LangfilterError(f"-s {setting} has no value: write -s NAME=VALUE")
+    return dict(setting.split("=", 1) for setting in settings)

@@ -1,0 +1,66 @@
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from langfilter.cli import options as shared
+from langfilter.cli.terminal import complain, language_of, show_table
+from langfilter.errors import LangfilterError
+from langfilter.inputs import find_files, read_body
+from langfilter.judge import Detector
+from langfilter.page import SIZE_LIMIT
+
+EXAMPLE = "langfilter detect saved-pages/ --json"
+
+
+def run(
+    inputs: Annotated[list[Path], Argument(metavar="FILE|DIR|-", help="- is standard input.")],
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
+    content_type: shared.ContentType = None,
+    min_confidence: shared.MinConfidence = None,
+    japanese_threshold: shared.JapaneseThreshold = None,
+    mongolian_threshold: shared.MongolianThreshold = None,
+    japanese_method: shared.JapaneseMethod = None,
+    profiles: shared.Profiles = None,
+) -> None:
+    """Print a verdict for each file."""
+    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
+    detector = Detector(**shared.detector_options(*judging))
+    problems: list[str] = []
+    rows = []
+    for name, body in _bodies(inputs, problems):
+        verdict = detector.detect(body, content_type)
+        if as_json:
+            print(json.dumps({"input": name, **verdict.to_dict()}))
+        else:
+            numbers = f"{verdict.confidence:.2f}", f"{verdict.share:.2f}"
+            rows.append((name, language_of(verdict), *numbers, verdict.encoding or ""))
+    if rows:
+        show_table(["input", "language", "confidence", "share", "encoding"], rows)
+    for problem in problems:
+        complain(problem)
+    if problems:
+        raise Exit(1)
+
+
+def _bodies(inputs: list[Path], problems: list[str]) -> Iterator[tuple[str, bytes]]:
+    """One input that cannot be read does not hide the others."""
+    for given in inputs:
+        if str(given) == "-":
+            yield "-", sys.stdin.buffer.read(SIZE_LIMIT + 1)
+            continue
+        try:
+            files = list(find_files([given]))
+        except LangfilterError as error:
+            problems.append(str(error))
+            continue
+        if not files:
+            problems.append(f"{given} holds no files: check the path")
+        for path in files:
+            try:
+                yield str(path), read_body(path)
+            except OSError as error:
+                problems.append(f"cannot read {path} ({error.strerror}): check its permissions")

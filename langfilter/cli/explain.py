@@ -1,0 +1,86 @@
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from langfilter.addresses import normalize
+from langfilter.cli import options as shared
+from langfilter.cli.terminal import language_of, listed, say, show_table
+from langfilter.errors import LangfilterError
+from langfilter.inputs import read_body
+from langfilter.judge import Detector
+from langfilter.languages import parse_languages
+from langfilter.lead import Lead, read_lead
+from langfilter.mongolian.matcher import Match
+from langfilter.page import SIZE_LIMIT, Page
+from langfilter.verdict import Verdict
+
+EXAMPLE = "langfilter explain https://example.mn/news/1"
+
+_SHOWN_TEXT = 1500
+_SHOWN_WORDS = 25
+
+
+def run(
+    source: Annotated[str, Argument(metavar="FILE|URL", help="- is standard input.")],
+    languages: shared.Languages = ["ja,mn"],  # noqa: B006
+    content_type: shared.ContentType = None,
+    allow_private: shared.AllowPrivate = False,
+    insecure: shared.Insecure = False,
+    min_confidence: shared.MinConfidence = None,
+    japanese_threshold: shared.JapaneseThreshold = None,
+    mongolian_threshold: shared.MongolianThreshold = None,
+    japanese_method: shared.JapaneseMethod = None,
+    profiles: shared.Profiles = None,
+) -> None:
+    """Show how one page was read, and the rule that decided. A server is asked for --lang."""
+    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
+    detector = Detector(**shared.detector_options(*judging))
+    wanted = parse_languages(languages)
+    if "://" in source:
+        from langfilter.addon.downloader import page_of
+        from langfilter.crawl.fetch import fetch
+
+        if (url := normalize(source)) is None:
+            raise LangfilterError(f"{source} is not an http or https address: give one, or a file")
+        response = fetch(url, wanted, allow_private=allow_private, verify=not insecure)
+        page, origin = page_of(response), f"{response.url} (HTTP {response.status})"
+    else:
+        body = sys.stdin.buffer.read(SIZE_LIMIT + 1) if source == "-" else read_body(Path(source))
+        page, origin = Page(body, content_type), source
+
+    verdict, lead = detector.judge(page, quick=False), read_lead(page)
+    show_table(None, [("Page", origin), *_facts(page, verdict, lead, detector.match(lead))])
+    if lead.text:
+        say()
+        say(f"The text that was judged ({len(lead.text):,} characters):")
+        for line in lead.text[:_SHOWN_TEXT].split("\n"):
+            say(f"  {line}")
+
+
+def _facts(
+    page: Page, verdict: Verdict, lead: Lead, match: Match | None
+) -> Iterator[tuple[str, str]]:
+    yield "Verdict", language_of(verdict)
+    yield "Rule", verdict.rule
+    if page.unreadable:
+        return
+    if verdict.language:
+        yield "Confidence", f"{verdict.confidence}, for {verdict.share:.0%} of the page's text"
+    yield "Declared encoding", page.declared_encoding or "none"
+    yield "Actual encoding", str(page.encoding)
+    yield "Read as", page.format.value
+    if verdict.script:
+        yield "Script", f"{lead.script}, {lead.strength:.0%} of the main content"
+    yield "Japanese", f"prior {verdict.prior:g} + ratio {verdict.ratio:g}"
+    if match is None:
+        yield "Mongolian", "not matched: the main content is in neither of its scripts"
+        return
+    s1, s2 = match.profile.s1, match.s2
+    yield "Mongolian", f"S1 {s1:.3f} - S2 {s2:.3f} = {s1 - s2:.3f}, threshold {match.threshold:.3f}"
+    yield "Look-alikes", f"{1 - match.against_rivals:.0%} of the letters fit one better"
+    words = listed(Counter(match.matched).most_common(_SHOWN_WORDS))
+    yield "Words matched", f"{len(match.matched)} of {len(match.words)} sampled, as keys: {words}"

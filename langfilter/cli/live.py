@@ -1,0 +1,47 @@
+"""A crawl's progress: a live display on a terminal, and plain lines elsewhere."""
+
+import sys
+from collections import deque
+from datetime import timedelta
+
+from rich.console import Group
+from rich.live import Live
+from rich.text import Text
+
+from langfilter.cli.outcome import LOG_EVERY
+from langfilter.cli.terminal import console, inert, listed, remark, table
+from langfilter.crawl.run import Progress
+from langfilter.quantities import format_size
+
+_RATE_TICKS = 30
+
+
+class CrawlDisplay:
+    def __init__(self) -> None:
+        self._live = Live(console=console(sys.stderr), auto_refresh=False, transient=True)
+        self._recent = deque([(0.0, 0)], maxlen=_RATE_TICKS)
+        self._logged_at = -LOG_EVERY
+
+    def show(self, progress: Progress) -> None:
+        since, fetched_then = self._recent[0]
+        self._recent.append((progress.seconds, progress.fetched))
+        counts = {
+            "time": timedelta(seconds=round(progress.seconds)),
+            "fetched": f"{progress.fetched:,}",
+            "kept": f"{progress.kept:,}",
+            "text": format_size(progress.text_bytes),
+            "rate": f"{(progress.fetched - fetched_then) / (progress.seconds - since):.1f}/s",
+            "queue": f"{progress.queued:,}",
+        }
+        errors = f"errors: {listed(progress.errors.items())}" if progress.errors else ""
+        if sys.stderr.isatty():
+            hosts = table(["best hosts", "kept", "fetched"], progress.best_hosts)
+            self._live.start()
+            shown = Group(table(counts, [counts.values()]), "", hosts, Text(inert(errors)))
+            self._live.update(shown, refresh=True)
+        elif progress.seconds - self._logged_at >= LOG_EVERY:
+            self._logged_at = progress.seconds
+            remark(", ".join(filter(None, [*(f"{k} {v}" for k, v in counts.items()), errors])))
+
+    def close(self) -> None:
+        self._live.stop()

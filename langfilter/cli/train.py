@@ -1,0 +1,93 @@
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from langfilter.cli.terminal import remark, show_table
+from langfilter.errors import LangfilterError
+from langfilter.inputs.texts import read_documents
+from langfilter.languages import parse_languages
+from langfilter.mongolian.profile import FORMAT
+from langfilter.mongolian.training import ADVISED_WORDS, DEFAULT_N, count_words
+from langfilter.mongolian.words import WRITINGS, Writing
+
+EXAMPLE = "langfilter train out/ --lang mn-Mong --out profile.json"
+
+_SHOWN_WORDS = 20
+_WORTH_A_REMARK = 0.02
+
+
+def run(
+    inputs: Annotated[
+        list[Path],
+        Argument(metavar="INPUT...", help="Text, JSONL, saved pages, or a crawl's output folder."),
+    ],
+    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The profile.")] = Path(
+        "profile.json"
+    ),
+    language: Annotated[
+        str, Option("--lang", metavar="LANG", help="mn-Mong, mn-Cyrl, or mn for the commoner one.")
+    ] = "mn",
+    form: Annotated[
+        str | None,
+        Option(metavar="FORM", help="unicode (with Menksoft) or zcode. Default: the commoner one."),
+    ] = None,
+    n: Annotated[int, Option("--top", "-n", min=1, help="N: the words to keep.")] = DEFAULT_N,
+) -> None:
+    """Build a Mongolian frequency profile from your own text."""
+    wanted = _writings(language, form)
+    _check_target(out)
+    counts = count_words(read_documents(inputs))
+    chosen = max((counts[writing] for writing in wanted), key=lambda count: count.words)
+    if not chosen.words:
+        names = " or ".join(writing.name for writing in wanted)
+        raise LangfilterError(f"the input holds no words in {names}: check the files and --lang")
+    profile = chosen.profile(n)
+    profile.save(out)
+
+    show_table(
+        None,
+        [
+            ("Profile", f"{out}, for {chosen.writing.name}"),
+            ("Words read", f"{chosen.words:,}"),
+            ("Documents read", f"{chosen.documents:,}"),
+            ("N", f"{len(profile.weights):,}"),
+            ("S1", f"{profile.s1:.4f}"),
+            ("Threshold", f"{profile.threshold:.4f}"),
+            ("Top words", " ".join(islice(profile.weights, _SHOWN_WORDS))),
+        ],
+    )
+    for writing in wanted:
+        if writing != chosen.writing and counts[writing].words > _WORTH_A_REMARK * chosen.words:
+            remark(
+                f"Left out {counts[writing].words:,} words in {writing.name}. For their profile, "
+                f"give --lang {writing.language} --form {writing.form} and another --out."
+            )
+    if chosen.words < ADVISED_WORDS:
+        remark(
+            f"Warning: {chosen.words:,} words are fewer than the {ADVISED_WORDS:,} that the method "
+            "asks for, so this profile may miss Mongolian on other subjects."
+        )
+
+
+def _writings(language: str, form: str | None) -> list[Writing]:
+    languages = parse_languages(language)
+    forms = {"menksoft": "unicode"}.get((form or "").lower(), (form or "").lower())
+    if found := [w for w in WRITINGS if w.language in languages and forms in ("", w.form)]:
+        return found
+    raise LangfilterError(
+        "profiles are for Mongolian: give --lang mn-Mong (--form unicode or zcode) or mn-Cyrl"
+    )
+
+
+def _check_target(out: Path) -> None:
+    """Find a mistake in --out before hours of reading."""
+    if not out.parent.is_dir():
+        raise LangfilterError(f"the folder {out.parent} does not exist: choose another --out")
+    if out.is_dir():
+        raise LangfilterError(f"{out} is a folder: give --out a file name")
+    if out.is_file() and out.stat().st_size:
+        with out.open("rb") as file:
+            if FORMAT.encode() not in file.read(1024):
+                raise LangfilterError(f"{out} exists and is not a profile: choose another --out")

@@ -1,0 +1,40 @@
+"""Running a spider of this project to its end, in this process."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from scrapy import Spider
+from scrapy.crawler import CrawlerProcess
+from scrapy.settings import Settings
+
+from langfilter.crawl import settings as project_settings
+from langfilter.errors import LangfilterError
+
+
+def run_spider(
+    spider_class: type[Spider],
+    overrides: Mapping[str, Any],
+    listeners: Mapping[object, Callable[..., Any]],
+    **arguments: Any,
+) -> Any:
+    """Return the closed spider. ``listeners`` are by Scrapy signal."""
+    settings = Settings()
+    settings.setmodule(project_settings, priority="project")
+    settings.set("LOG_LEVEL", "INFO" if "LOG_FILE" in overrides else "ERROR", priority="project")
+    settings.setdict(dict(overrides), priority="cmdline")
+    failures: list[Any] = []
+    try:
+        process = CrawlerProcess(settings)
+        crawler = process.create_crawler(spider_class)
+        for signal, listener in listeners.items():
+            crawler.signals.connect(listener, signal)
+        process.crawl(crawler, **arguments).addErrback(failures.append)
+        if not failures:
+            process.start()
+        if failures:
+            failures[0].raiseException()
+    except (ValueError, TypeError, ImportError, NameError) as error:
+        if isinstance(error, LangfilterError) or not overrides:
+            raise
+        raise LangfilterError(f"Scrapy cannot start ({error}): check each -s setting") from None
+    return crawler.spider

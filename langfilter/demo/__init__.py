@@ -1,0 +1,58 @@
+"""A real crawl of a small bundled site."""
+
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from typing import Any, NamedTuple
+
+from scrapy import signals
+from scrapy.http import Response
+
+from langfilter.addon.downloader import verdict_of
+from langfilter.corpus.records import Record
+from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.process import run_spider
+from langfilter.crawl.spider import CorpusSpider
+from langfilter.errors import LangfilterError
+from langfilter.languages import ALL
+from langfilter.verdict import Verdict
+
+SITE = Path(__file__).parent / "site"
+
+
+class Visit(NamedTuple):
+    path: str
+    verdict: Verdict
+    is_kept: bool
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+def crawl_demo_site(out: Path) -> list[Visit]:
+    verdicts: dict[str, Verdict] = {}
+    kept: set[str] = set()
+
+    def note_page(response: Response) -> None:
+        if response.status == 200 and (verdict := verdict_of(response)):
+            verdicts[response.url] = verdict
+
+    def note_record(item: Record) -> None:
+        kept.add(item["url"])
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=SITE)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        origin = f"http://127.0.0.1:{server.server_port}"
+        spider = run_spider(
+            CorpusSpider,
+            {"HTTPPROXY_ENABLED": False},
+            {signals.response_received: note_page, signals.item_scraped: note_record},
+            options=CrawlOptions([f"{origin}/"], ALL, out, delay=0, max_pages=100, max_time=60),
+        )
+        server.shutdown()
+    if spider.run.failure:
+        raise LangfilterError(spider.run.failure)
+    return [Visit(url.removeprefix(origin), v, url in kept) for url, v in verdicts.items()]
