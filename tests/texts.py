@@ -36,3 +36,8 @@ def cases():
         case | {"body": (folder / "cases" / case["file"]).read_bytes()}
         for case in map(json.loads, lines)
     ]
+
+
+def japanese(number):
+    """Return a text that differs from the others in more than digits."""
+    return JAPANESE + "".join("あいうえおかきくけこ"[int(digit)] for digit in str(number))

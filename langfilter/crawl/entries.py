@@ -8,6 +8,15 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple, Self
 
+from langfilter.errors import LangfilterError
+
+
+class ForeignData(LangfilterError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the frontier holds data that is not langfilter's: choose another --name or --out"
+        )
+
 
 class Kind(IntEnum):
     PAGE = 0
@@ -44,6 +53,13 @@ class Entry(NamedTuple):
     """The redirects followed in a row to get here."""
     tries: int = 0
     was_taken: bool = False
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        try:
+            return cls(*json.loads(text))
+        except (ValueError, TypeError):
+            raise ForeignData from None
 
 
 class Claim(NamedTuple):
@@ -92,11 +108,14 @@ class Host:
         return json.dumps({name: value for name, value in data.items() if value})
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> Self:
-        data = json.loads(text)
-        lanes = {name: Lane(*counts) for name, counts in data.pop("lanes", {}).items()}
-        leases = {
-            url: (ends_at, lane, Entry(*entry))
-            for url, (ends_at, lane, entry) in data.pop("leases", {}).items()
-        }
-        return cls(lanes=lanes, leases=leases, **data)
+    def from_json(cls, text: str) -> Self:
+        try:
+            data = json.loads(text)
+            lanes = {name: Lane(*counts) for name, counts in data.pop("lanes", {}).items()}
+            leases = {
+                url: (ends_at, lane, Entry(*entry))
+                for url, (ends_at, lane, entry) in data.pop("leases", {}).items()
+            }
+            return cls(lanes=lanes, leases=leases, **data)
+        except (ValueError, TypeError, AttributeError):
+            raise ForeignData from None

@@ -10,6 +10,7 @@ from redis.exceptions import RedisError, WatchError
 from scrapy.settings import BaseSettings, Settings
 from scrapy_redis.connection import get_redis_from_settings
 
+from langfilter.crawl.entries import ForeignData
 from langfilter.crawl.frontier import LEASE
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.store import Store, T, TextStatus, Transaction
@@ -144,8 +145,12 @@ class RedisStore(Store):
     def _join(self, options: CrawlOptions) -> None:
         ours = {"version": VERSION, "languages": sorted(options.languages)}
         self._call("setnx", "crawl", json.dumps(ours))
-        found = json.loads(self._call("get", "crawl"))
-        if found["version"] > VERSION:
+        try:
+            found = json.loads(self._call("get", "crawl"))
+            is_newer = found["version"] > VERSION
+        except (json.JSONDecodeError, KeyError, TypeError):
+            raise ForeignData from None
+        if is_newer:
             raise LangfilterError("the shared crawl is from a newer langfilter: upgrade this one")
         if found["languages"] != ours["languages"]:
             raise LangfilterError(
@@ -189,6 +194,8 @@ class RedisStore(Store):
             yield
         except WatchError:
             raise
+        except UnicodeDecodeError:
+            raise ForeignData from None
         except RedisError as error:
             where = self._server.connection_pool.connection_kwargs
             place = where.get("path") or f"{where.get('host')}:{where.get('port', 6379)}"

@@ -55,13 +55,17 @@ class Dispatcher:
         return url is not None
 
     def pop(self) -> Request | None:
-        with self._run.storing():
-            if self._run.reason_to_stop():
-                return None
-            if claim := self._run.frontier.claim():
-                self._run.requested += claim.entry.kind != Kind.ROBOTS
-                return self._request_for(claim)
-            self._set_alarm()
+        if self._run.reason_to_stop():
+            return None
+        try:
+            with self._run.storing():
+                if claim := self._run.frontier.claim():
+                    self._run.requested += claim.entry.kind != Kind.ROBOTS
+                    return self._request_for(claim)
+                self._set_alarm()
+        except Exception as error:  # The engine would log it and ask again, for ever.
+            self._run.failure = f"the frontier failed ({error!r}): please report this"
+            raise
         return None
 
     def has_work(self) -> bool:

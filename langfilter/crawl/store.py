@@ -53,7 +53,7 @@ class Transaction:
         self.pushes.append((host.name, lane, json.dumps(entry)))
 
     def head(self, host: Host, lane: str) -> Entry:
-        return Entry(*json.loads(self._store.read_head(host.name, lane)))
+        return Entry.from_json(self._store.read_head(host.name, lane))
 
     def pop(self, host: Host, lane: str) -> None:
         host.lanes[lane].queued -= 1

@@ -1,0 +1,85 @@
+import warnings
+
+import pytest
+from pytest_twisted import ensureDeferred
+from scrapy.exceptions import ScrapyDeprecationWarning
+
+from langfilter import LangfilterError
+from tests.addon.crawling import BASE_SETTINGS, FollowingSpider, run
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("LANGFILTER_ACTION", "delete"),
+        ("LANGFILTER_LANGUAGES", ["jp"]),
+        ("LANGFILTER_LANGUAGES", []),
+        ("LANGFILTER_MIN_CONFIDENCE", 80),
+        ("LANGFILTER_JAPANESE_THRESHOLD", "high"),
+        ("LANGFILTER_MONGOLIAN_THRESHOLD", "nan"),
+        ("LANGFILTER_JAPANESE_METHOD", "other"),
+        ("LANGFILTER_KEEP_UNKNOWN", "perhaps"),
+        ("LANGFILTER_PROFILES", ["missing.json"]),
+        ("LANGFILTER_CONFIDENCE_FIELD", "lang"),
+        ("LANGFILTER_LANGUAGE", "ja"),
+    ],
+)
+@ensureDeferred
+async def test_a_wrong_setting_stops_start_up(site, name, value):
+    with pytest.raises(LangfilterError, match=name):
+        await run(FollowingSpider, site.url, **{name: value})
+    assert not site.hits
+
+
+@pytest.mark.parametrize(
+    ("settings", "refused"),
+    [
+        ({"LANGFILTER_JAPANESE_THRESHOLD": "1.9"}, {"/ja"}),
+        ({"LANGFILTER_JAPANESE_METHOD": "published"}, {"/ja"}),
+        ({"LANGFILTER_MONGOLIAN_THRESHOLD": 0.1}, {"/cyrillic", "/traditional"}),
+    ],
+)
+@ensureDeferred
+async def test_thresholds(site, settings, refused):
+    paths = {"/ja", "/cyrillic", "/traditional"}
+    outcome = await run(FollowingSpider, *(site.url + path for path in paths), **settings)
+    assert {path for path, language in outcome.by_path().items() if language == "und"} == refused
+
+
+@ensureDeferred
+async def test_the_components_can_be_listed_by_hand(site):
+    outcome = await run(
+        FollowingSpider,
+        site.url + "/ja",
+        ADDONS={},
+        DOWNLOADER_MIDDLEWARES={"langfilter.addon.LanguageDownloaderMiddleware": 40},
+        SPIDER_MIDDLEWARES={"langfilter.addon.LanguageSpiderMiddleware": 10},
+        ITEM_PIPELINES={"langfilter.addon.LanguagePipeline": 1},
+    )
+    assert outcome.by_path() == {"/ja": "ja"}
+
+
+@ensureDeferred
+async def test_a_spiders_own_settings_count(site):
+    class Own(FollowingSpider):
+        custom_settings = {"ITEM_PIPELINES": {}, "LANGFILTER_ACTION": "drop"}  # noqa: RUF012
+
+    assert (await run(Own, site.url + "/ja", site.url + "/zh")).by_path() == {"/ja": "ja"}
+
+
+@ensureDeferred
+async def test_it_warns_of_an_english_accept_language_and_of_an_empty_crawl(site, caplog):
+    base = {k: v for k, v in BASE_SETTINGS.items() if k != "DEFAULT_REQUEST_HEADERS"}
+    await run(FollowingSpider, site.url + "/zh", base=base, LANGFILTER_ACTION="drop")
+    first, second = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    assert "Accept-Language: en" in first
+    assert "kept nothing" in second
+
+
+@ensureDeferred
+async def test_no_deprecation_warnings(site):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        outcome = await run(FollowingSpider, site.url + "/", LANGFILTER_ACTION="drop")
+    assert len(outcome.items) == 5
+    assert [str(w.message) for w in caught if w.category is ScrapyDeprecationWarning] == []

@@ -1,0 +1,183 @@
+import gzip
+import json
+import os
+import subprocess
+import sys
+from datetime import datetime
+
+import pytest
+
+from tests import texts
+from tests.commands import (
+    ROOT,
+    assert_refused,
+    command,
+    crawl,
+    crawl_arguments,
+    environment,
+    kept_paths,
+    langfilter,
+    records,
+    summary,
+)
+from tests.texts import CHINESE, ENGLISH, JAPANESE, japanese, page
+from tests.web import Reply, free_port, linking
+
+
+def chain(length):
+    return {f"/{n}": linking(japanese(n), f"/{n + 1}") for n in range(length)}
+
+
+def test_records(serve, out):
+    site = serve(
+        {
+            "/": linking(ENGLISH, "/ja?utm_source=x#top", "/glyphs", "/script", "/zh", "/copy"),
+            "/ja": page(f"<nav>メニュー</nav><p>{JAPANESE}<p>①髙", "案内").encode("cp932"),
+            "/copy": Reply(page(f"<p>{JAPANESE}<p>①髙"), wait=0.3),
+            "/glyphs": page(texts.MENKSOFT),
+            "/script": page(texts.TRADITIONAL),
+            "/zh": page(CHINESE),
+        }
+    )
+    assert crawl(out, site.url, lang="JA,mn").returncode == 0
+    found = {record.pop("url").removeprefix(site.url): record for record in records(out)}
+    assert set(found) == {"/ja", "/glyphs", "/script"}
+    assert len({record.pop("id") for record in found.values()}) == 3
+    assert datetime.fromisoformat(found["/ja"].pop("fetched_at")).tzname() == "UTC"
+    assert found["/ja"] == {
+        "lang": "ja",
+        "lang_confidence": 1.0,
+        "encoding": "cp932",
+        "form": "",
+        "title": "案内",
+        "text": f"{JAPANESE}\n①髙",
+        "text_unicode": "",
+    }
+    assert found["/script"]["text"] == texts.TRADITIONAL.strip()
+    assert found["/glyphs"]["text"] == texts.MENKSOFT.strip()
+    assert found["/glyphs"]["text_unicode"] == texts.MENKSOFT_LETTERS.strip()
+    assert summary(out)["dropped"] == {"another language": 2, "duplicate": 1, "sitemap": 1}
+    assert json.loads((out / "manifest.json").read_bytes())["version"] == 1
+
+
+def test_shards_are_bounded_and_load_as_they_are(serve, out, tmp_path):
+    pandas, datasets = pytest.importorskip("pandas"), pytest.importorskip("datasets")
+    site = serve(chain(12) | {"/12": page(texts.MENKSOFT)})
+    crawl(out, site.url + "/0", "--shard-size", "1kB", lang="ja,mn")
+    shards = sorted(out.glob("corpus/*.jsonl"))
+    assert len(shards) > 3
+    assert max(shard.stat().st_size for shard in shards) <= 1000
+    assert sum(len(pandas.read_json(shard, lines=True)) for shard in shards) == 13
+    loaded = datasets.Dataset.from_json(list(map(str, shards)), cache_dir=str(tmp_path / "cache"))
+    assert list(loaded["text"]) == [record["text"] for record in records(out)]
+
+
+def test_max_pages_counts_the_fetches_of_each_run(serve, out):
+    site = serve({"/": linking(JAPANESE, *(f"/{n}" for n in range(30)))} | chain(30))
+    for run in (1, 2):
+        assert "max-pages" in crawl(out, site.url, "--max-pages", 7).stdout
+        assert len([path for path in site.paths if path != "/robots.txt"]) == 7 * run
+
+
+def test_a_later_run_can_go_deeper(serve, out):
+    site = serve(chain(6))
+    for depth in (0, 2):
+        crawl(out, site.url + "/0", "--max-depth", depth)
+        assert kept_paths(out) == [f"/{n}" for n in range(depth + 1)]
+
+
+def test_max_text_stops_at_the_record_that_reaches_it(serve, out):
+    site = serve({"/": linking(ENGLISH, *(f"/{n}" for n in range(40)))} | chain(40))
+    crawl(out, site.url, "--max-text", "1kB")
+    sizes = [len(record["text"].encode()) for record in records(out)]
+    assert sum(sizes[:-1]) < 1000 <= sum(sizes)
+
+
+def test_max_time_stops_a_stalled_crawl_and_loses_nothing(serve, out):
+    site = serve({"/": linking(JAPANESE, "/slow"), "/slow": Reply(page(japanese(1)), wait=25)})
+    assert crawl(out, site.url, "--max-time", "2s").returncode == 0
+    assert (summary(out)["last_run"]["stopped"], kept_paths(out)) == ("max-time", ["/"])
+    site.pages["/slow"].wait = 0
+    crawl(out, site.url)
+    assert kept_paths(out) == ["/", "/slow"]
+
+
+@pytest.mark.parametrize(
+    ("pages", "cause"),
+    [
+        ({"/": page(texts.MONGOLIAN)}, "mn-Cyrl (1)"),
+        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "disallowed by robots.txt"),
+        ({"/": Reply(status=403)}, "HTTP 403"),
+    ],
+)
+def test_an_empty_corpus_fails_and_says_why(serve, out, pages, cause):
+    site = serve(pages)
+    for _ in range(2):
+        result = crawl(out, site.url)
+        assert result.returncode == 1
+        assert cause in result.stderr.splitlines()[-1]
+
+
+def test_a_folder_for_other_languages_or_with_other_files_is_refused(serve, out, tmp_path):
+    site = serve({"/": page(JAPANESE)})
+    crawl(out, site.url)
+    assert_refused(crawl(out, site.url, lang="mn"), "other languages (ja)")
+    assert kept_paths(out) == ["/"]
+    (tmp_path / "summary.json").write_text("mine")
+    assert_refused(crawl(tmp_path, site.url), "summary.json")
+    assert (tmp_path / "summary.json").read_text() == "mine"
+
+
+def test_a_crawl_kept_as_warc_can_be_judged_again(serve, out, tmp_path):
+    packed = gzip.compress(page(texts.MONGOLIAN).encode())
+    site = serve(
+        {
+            "/": linking(JAPANESE, "/mn").encode("euc_jp"),
+            "/mn": Reply(packed, headers={"Content-Encoding": "gzip"}),
+        }
+    )
+    crawl(out, site.url, "--warc")
+    site.hits.clear()
+    assert langfilter("filter", out, "--lang", "ja,mn", "--out", tmp_path / "again").returncode == 0
+    first, second = records(tmp_path / "again")
+    assert first | {"fetched_at": ""} == records(out)[0] | {"fetched_at": ""}
+    assert (second["url"], second["lang"], site.hits) == (site.url + "/mn", "mn-Cyrl", [])
+
+
+def test_scrapy_crawl_runs_the_same_spider(serve, out):
+    site = serve(chain(3))
+    arguments = f"-a urls={site.url}/0 -a lang=ja -a delay=0 -a max_time=60".split()
+    scrapy = [sys.executable, "-m", "scrapy", "crawl", "corpus", *arguments, "-a", f"out={out}"]
+    result = subprocess.run(scrapy, cwd=ROOT, env=environment(), capture_output=True, text=True)
+    assert kept_paths(out) == ["/0", "/1", "/2"]
+    assert "WARNING" not in result.stderr
+    assert "listening" not in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_a_terminal_gets_a_live_display(serve, out):
+    site = serve(chain(8))
+    reader, writer = os.openpty()
+    arguments = crawl_arguments(out, site.url + "/0", "--delay", 0.2)
+    subprocess.run(command(*arguments), stderr=writer, env=environment(TERM="xterm"), check=True)
+    shown = os.read(reader, 1 << 16).decode()
+    for word in ("\x1b[", "fetched", "rate", "queue", "best hosts", f":{site.server_port}"):
+        assert word in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--lang", "jp"], ["'jp'", "use ja"]),
+        (["ftp://example.test/"], ["ftp://example.test/", "http"]),
+        (["--seeds", "missing.txt"], ["missing.txt"]),
+        (["--max-text", "lots"], ["'lots'", "500MB"]),
+        (["--delay", "-1"], ["delay"]),
+        (["-s", "CONCURRENT_REQUESTS"], ["NAME=VALUE"]),
+        (["-s", "CONCURRENT_REQUESTS=many"], ["'many'", "-s"]),
+        (["-s", "LANGFILTER_ACTION=no"], ["LANGFILTER_ACTION"]),
+        (["--out", "/dev/null/out"], ["cannot write", "--out"]),
+    ],
+)
+def test_mistakes(out, arguments, words):
+    assert_refused(crawl(out, f"http://127.0.0.1:{free_port()}/", *arguments), *words)
