@@ -23,7 +23,6 @@ from langfilter.inputs import read_items
 from langfilter.inputs.items import Damage, Item
 from langfilter.judge import Detector
 from langfilter.page.directives import directives
-from langfilter.page.skim import excerpt
 from langfilter.policy import Policy
 from langfilter.verdict import Verdict
 
@@ -61,7 +60,7 @@ class Sieve:
         page = item.page()
         verdict = self._detector.judge(page)
         if reason := self._policy.reason_to_drop(verdict):
-            return Dropped(item.url, reason, verdict, excerpt(page.markup))
+            return Dropped(item.url, reason, verdict, page.excerpt)
         if "noindex" in directives([*item.robots, *page.document.robots]):
             return Dropped(item.url, "noindex", verdict)
         text = item.content if isinstance(item.content, str) else page.text

@@ -73,7 +73,7 @@ class Queueing:
         """Score the lanes that this run may fetch from."""
         scores = lane_scores(host) if self.focus else unfocused_scores(host)
         if host.leases:  # A page under way may bring better links than a guess.
-            scores.pop(f"{Hint.GUESS:d}/", None)
+            scores = {name: x for name, x in scores.items() if int(name[0]) != Hint.GUESS}
         for name in host.lanes:
             if (name.startswith(_TOO_DEEP) and not self.is_too_deep(int(name.split()[1]))) or (
                 name.startswith(_FAILED) and float(name.split()[1]) < self.started_at

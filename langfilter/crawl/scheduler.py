@@ -102,11 +102,12 @@ class Dispatcher:
 
     def _set_alarm(self) -> None:
         """Left alone, the engine would ask again only every five seconds."""
-        if self._alarm and self._alarm.active():
-            return
         wait = self._run.frontier.seconds_to_wait() or 0.0
-        nap = min(_LONGEST_NAP, max(_SHORTEST_NAP, wait))
-        self._alarm = self._ticker.clock.callLater(nap, self._wake_engine)
+        nap, clock = min(_LONGEST_NAP, max(_SHORTEST_NAP, wait)), self._ticker.clock
+        if not (self._alarm and self._alarm.active()):
+            self._alarm = clock.callLater(nap, self._wake_engine)
+        elif self._alarm.getTime() > clock.seconds() + nap:
+            self._alarm.reset(nap)
 
     def _wake_engine(self) -> None:
         engine = self._crawler.engine

@@ -55,4 +55,6 @@ def crawl_demo_site(out: Path) -> list[Visit]:
         server.shutdown()
     if spider.run.failure:
         raise LangfilterError(spider.run.failure)
+    if not kept:
+        raise LangfilterError(f"the demo kept nothing: {dict(spider.run.folder.run.errors)}")
     return [Visit(url.removeprefix(origin), v, url in kept) for url, v in verdicts.items()]

@@ -15,6 +15,7 @@ from langfilter.inputs.items import Damage, Item
 from langfilter.page import SIZE_LIMIT
 
 _RECORD_START = b"WARC/"
+_PAGE_TYPES = ("response", "resource", "conversion")
 _MOST_BYTES = SIZE_LIMIT + (1 << 20)  # With room for headers and chunk sizes.
 _CHUNK = 1 << 20
 
@@ -30,42 +31,40 @@ def is_archive(path: Path, head: bytes) -> bool:
 def read_archive(path: Path, file: BinaryIO, *, is_gzipped: bool) -> Iterator[Item | Damage]:
     is_reported = False
     while True:
-        start = file.tell()
+        passed = file.tell() + 1
         # warcio's own gunzip hides damage, and refuses a file that is compressed as a whole.
         members = GzipMembers(file) if is_gzipped else None
         records = WARCIterator(members or file, no_record_parse=True)
         try:
-            yield from _items(path, records)
+            for record in records:
+                item = _read_record(path, record)
+                passed = max(passed, members.whole_until if members else records.offset + 1)
+                yield from _if_it_ends_rightly(item, records)
             return
         except (_BrokenRecord, DamagedGzip, ArchiveLoadFailed) as error:
             if not is_reported:
-                cause = "it holds no WARC record" if type(error) is ArchiveLoadFailed else error
-                at = members.whole_until if members else records.offset
-                yield Damage(f"{path} is damaged near byte {at} ({cause})")
+                cause = "no WARC record starts there" if type(error) is ArchiveLoadFailed else error
+                yield Damage(f"{path} is damaged after byte {passed - 1:,} ({cause})")
             is_reported = True
-        resume_at = max(start + 1, members.whole_until if members else records.offset + 1)
-        if not seek_to(file, MAGIC if members else _RECORD_START + b"1.", resume_at):
+        if not seek_to(file, MAGIC if members else _RECORD_START + b"1.", passed):
             return
 
 
-def _items(path: Path, records: Any) -> Iterator[Item]:
-    for record in records:
-        header = record.rec_headers.get_header
-        if not (header("Content-Length") or "").strip().isdecimal():
-            raise _BrokenRecord("a record has no length")
-        is_page = record.rec_type in ("response", "resource", "conversion")
-        block = record.raw_stream.read(_MOST_BYTES) if is_page else b""
-        is_too_large = is_page and len(block) == _MOST_BYTES
-        while record.raw_stream.read(_CHUNK):
-            pass
-        if record.raw_stream.limit:
-            raise _BrokenRecord("the file is cut short")
-
-        url, date = header("WARC-Target-URI") or "", header("WARC-Date") or ""
-        item = Item(str(path), block, record.content_type, url, date)
-        if is_page and url.startswith(("http", "file:")):
-            yield item if is_too_large else _unpacked(item, record.rec_type, block)
-        _check_end(records)
+def _read_record(path: Path, record: Any) -> Item | None:
+    header = record.rec_headers.get_header
+    if not (header("Content-Length") or "").strip().isdecimal():
+        raise _BrokenRecord("a record has no length")
+    url, date = header("WARC-Target-URI") or "", header("WARC-Date") or ""
+    is_page = record.rec_type in _PAGE_TYPES and url.startswith(("http", "file:"))
+    block = record.raw_stream.read(_MOST_BYTES) if is_page else b""
+    while record.raw_stream.read(_CHUNK):
+        pass
+    if record.raw_stream.limit:
+        raise _BrokenRecord("the file is cut short")
+    if not is_page:
+        return None
+    item = Item(str(path), block, record.content_type, url, date)
+    return item if len(block) == _MOST_BYTES else _unpacked(item, record.rec_type, block)
 
 
 def _unpacked(item: Item, kind: str, block: bytes) -> Item:
@@ -76,11 +75,15 @@ def _unpacked(item: Item, kind: str, block: bytes) -> Item:
     return item
 
 
-def _check_end(records: Any) -> None:
-    """warcio only prints that a record's length is wrong, and then skips a line."""
-    start = records.offset
-    with redirect_stderr(io.StringIO()):
-        records.read_to_end()
+def _if_it_ends_rightly(item: Item | None, records: Any) -> Iterator[Item]:
+    items = [item] if item else []
+    try:
+        # warcio only prints that a record's length is wrong, and then skips a line.
+        with redirect_stderr(io.StringIO()):
+            records.read_to_end()
+    except DamagedGzip:  # It has looked ahead, into the next record.
+        yield from items
+        raise
     if records.err_count:
-        records.offset = start
         raise _BrokenRecord("a record's length is wrong")
+    yield from items

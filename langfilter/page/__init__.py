@@ -7,6 +7,8 @@ from langfilter.page.content import assign_roles, main_text
 from langfilter.page.document import Document
 from langfilter.page.encoding import declared_label, decode
 from langfilter.page.formats import Format, as_markup, parse, sniff
+from langfilter.page.skim import excerpt
+from langfilter.page.text import flow
 from langfilter.verdict import Reason
 
 SIZE_LIMIT = 16 * 1024 * 1024
@@ -59,6 +61,11 @@ class Page:
     def full_text(self) -> str:
         """All visible text, menus and footers included."""
         return "\n".join(block.text for block in self.document.blocks)
+
+    @property
+    def excerpt(self) -> str:
+        """The first words that the page shows, without a parse."""
+        return flow(self.source[:500]) if self.format is Format.TEXT else excerpt(self.markup)
 
     @property
     def title(self) -> str:
