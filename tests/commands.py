@@ -7,8 +7,11 @@ import sys
 import time
 from pathlib import Path
 
+from langfilter.crawl import settings
+
 ROOT = Path(__file__).parent.parent
-MOCK_RESOLVER = ["-s", "TWISTED_DNS_RESOLVER=tests.resolver.MockResolver"]
+[_RESOLVER_SETTING] = [name for name in dir(settings) if name.endswith("DNS_RESOLVER")]
+MOCK_RESOLVER = ["-s", f"{_RESOLVER_SETTING}=tests.resolver.MockResolver"]
 
 
 def environment(**more):

@@ -4,6 +4,7 @@ from scrapy.settings import Settings
 
 from langfilter.addon.downloader import LanguageDownloaderMiddleware, OffLanguageResponse
 from langfilter.addon.pipeline import LanguagePipeline
+from langfilter.addon.settings import Config
 from langfilter.addon.spider import LanguageSpiderMiddleware
 
 __all__ = [
@@ -17,6 +18,8 @@ __all__ = [
 
 class Addon:
     def update_settings(self, settings: Settings) -> None:
+        # Raised later, while the engine is built, Scrapy 2.13 would hide the error behind another.
+        Config.from_settings(settings)
         add = settings.setdefault_in_component_priority_dict
         # Below redirects, retries and decompression, so it sees only final responses.
         add("DOWNLOADER_MIDDLEWARES", LanguageDownloaderMiddleware, 40)

@@ -71,6 +71,8 @@ async def test_dropped_responses_reach_errbacks_with_their_verdict(serve):
         fallback=page(CHINESE),
     )
 
+    dropped = {}
+
     class Asking(scrapy.Spider):
         name = "asking"
         handle_httpstatus_list = (404,)
@@ -81,18 +83,14 @@ async def test_dropped_responses_reach_errbacks_with_their_verdict(serve):
                 yield response.follow(path, self.parse_page, errback=self.failed, meta=meta)
 
         def parse_page(self, response):
-            yield {"url": response.url, "outcome": "parsed"}
+            yield {"url": response.url}
 
         def failed(self, failure):
-            yield {"url": failure.request.url, "outcome": failure.value.verdict.reason}
+            dropped[failure.request.url] = failure.value.verdict.reason
 
     outcome = await run(Asking, site.url, LANGFILTER_DROP_RESPONSES=True)
-    assert outcome.by_path("outcome") == {
-        "/ja": "parsed",
-        "/zh": "another language",
-        "/gone": "parsed",
-        "/opted-out": "parsed",
-    }
+    assert set(outcome.by_path()) == {"/ja", "/gone", "/opted-out"}
+    assert dropped == {site.url + "/zh": "another language"}
 
 
 @ensureDeferred
