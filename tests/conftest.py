@@ -1,13 +1,12 @@
 import importlib.util
 import os
 import shutil
-import subprocess
 from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.commands import wait_until
-from tests.web import Site, free_port
+from tests.redis_server import RedisServer
+from tests.web import Site
 
 
 def pytest_sessionfinish(session):
@@ -25,35 +24,6 @@ def serve():
 @pytest.fixture
 def out(tmp_path):
     return tmp_path / "out"
-
-
-class RedisServer:
-    password = "open-sesame"
-
-    def __init__(self, folder):
-        self._folder = folder
-        self.port = free_port()
-        self.url = f"redis://:{self.password}@127.0.0.1:{self.port}"
-
-    def start(self):
-        import redis
-
-        options = f"--bind 127.0.0.1 --port {self.port} --requirepass {self.password} "
-        options += "--appendonly yes --loglevel warning"
-        self._process = subprocess.Popen(["redis-server", *options.split()], cwd=self._folder)
-        self.client = redis.from_url(self.url)
-
-        def answers():
-            try:
-                return self.client.ping()
-            except redis.RedisError:
-                return False
-
-        wait_until(answers)
-
-    def stop(self):
-        self._process.terminate()
-        self._process.wait()
 
 
 @pytest.fixture

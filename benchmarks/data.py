@@ -1,0 +1,118 @@
+"""Labelled pages and text, from a folder laid out as docs/accuracy.md describes."""
+
+import json
+import random
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from corpora.build import Source, read_sources
+from langfilter.languages import ALL
+
+FOLDS = 5
+
+_CONTENT_TYPES = {"html": "text/html", "feed": "application/xml", "text": "text/plain"}
+_MOST_LINES = 300
+_LONGEST_LINE = 300
+_CJK = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_OTHER_LETTERS = re.compile("[\u0400-\u04ff\u1820-\u18aa\ue264-\ue34f]")
+_REFUSALS = {
+    **dict.fromkeys(["zh-Hans", "zh-Hant", "yue", "lzh", "ko"], "Chinese, Korean"),
+    **dict.fromkeys(["mnc", "sjo", "xal-Mong"], "Manchu, Xibe, Todo"),
+    **dict.fromkeys(["bxr", "xal"], "Buryat, Kalmyk"),
+}
+
+
+class Example(NamedTuple):
+    row: str
+    label: str
+    content: bytes | str
+    content_type: str | None = None
+
+    @property
+    def language(self) -> str | None:
+        return self.label if self.label in ALL else None
+
+
+def data_folder() -> Path:
+    if len(sys.argv) != 2 or not Path(sys.argv[1], "pages.jsonl").is_file():
+        sys.exit("Give the folder that holds pages.jsonl, pages/ and text/.")
+    return Path(sys.argv[1])
+
+
+def pages(folder: Path) -> Iterator[Example]:
+    for line in (folder / "pages.jsonl").read_bytes().splitlines():
+        about = json.loads(line)
+        if (label := about["label"]) != "mixed":
+            row = f"Pages: {label} found" if label in ALL else "Pages: others refused"
+            body = (folder / "pages" / about["file"]).read_bytes()
+            yield Example(row, label, body, _CONTENT_TYPES[about["kind"]])
+
+
+def running_text(folder: Path) -> list[Source]:
+    return [source for source in read_sources(folder / "text") if source.is_running_text]
+
+
+def lines(sources: Iterable[Source]) -> Iterator[Example]:
+    """Sample each source's lines that are mostly letters, and long enough to judge."""
+    for source in sources:
+        row, letters, least = _row_of(source)
+        cut = (line[:_LONGEST_LINE] for text in source.texts for line in text.split("\n"))
+        fit = [line for line in cut if len(letters.findall(line)) >= max(least, len(line) / 2)]
+        for line in random.Random(0).sample(fit, min(len(fit), _MOST_LINES)):
+            yield Example(row, source.label, line)
+
+
+def folds(sources: list[Source]) -> Iterator[tuple[list[Source], list[Source]]]:
+    """Yield sources to train on and sources to test, with no repository on both sides.
+
+    Z-code has one source, so that is cut into consecutive parts.
+    """
+    groups: dict[str, list[Source]] = defaultdict(list)
+    held: list[list[Source]] = [[] for _ in range(FOLDS)]
+    for source in sources:
+        if source.form == "zcode":
+            size = -(-len(source.records) // FOLDS)
+            for number, fold in enumerate(held):
+                fold.append(Source(source.name, source.records[number * size :][:size]))
+        else:
+            groups[_origin(source)].append(source)
+    totals = _sizes(sources)
+    for group in sorted(groups.values(), key=lambda group: -_sizes(group).total()):
+        labels = _sizes(group)
+        loads = [sum(_sizes(fold)[x] / totals[x] for x in labels) for fold in held]
+        held[loads.index(min(loads))] += group
+    for fold in held:
+        yield [source for other in held if other is not fold for source in other], fold
+
+
+def print_table(headings: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
+    headings = list(headings)
+    print()
+    for row in (headings, ["---"] * len(headings), *rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+def _origin(source: Source) -> str:
+    # The treebanks include conversions of one another, and the ikon feeds are one news site.
+    return "ikon" if "--ikon" in source.name else source.records[0]["source"].split("/")[0]
+
+
+def _sizes(sources: Iterable[Source]) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for source in sources:
+        sizes[source.label] += sum(map(len, source.texts))
+    return sizes
+
+
+def _row_of(source: Source) -> tuple[str, re.Pattern[str], int]:
+    label = source.label
+    if source.records[0]["domain"] == "short-han":
+        return f"Kanji only: {'ja found' if label == 'ja' else 'Chinese refused'}", _CJK, 6
+    name = f"{label} ({source.form})" if label == "mn-Mong" else label
+    row = f"{name} found" if label in ALL else f"{_REFUSALS.get(label, 'other Cyrillic')} refused"
+    is_cjk = label == "ja" or "Chinese" in row
+    return (f"Lines: {row}", _CJK, 10) if is_cjk else (f"Lines: {row}", _OTHER_LETTERS, 30)

@@ -1,0 +1,34 @@
+"""The share of fetches that are kept on simulated webs, with steering and without."""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.data import print_table
+from benchmarks.web import Web
+from langfilter.addresses import host_of
+from tests.commands import crawl, records
+from tests.web import Site
+
+BUDGET = 2000
+WEBS = 3
+
+
+def measure(seed: int, *flags: str) -> list[str]:
+    web = Web(seed)
+    with closing(Site(fallback=web.answer)) as site, TemporaryDirectory() as folder:
+        limits = "--max-pages", BUDGET, "--discover", "--allow-private", *flags
+        crawl(Path(folder), site.named("h0.test"), *limits, lang="mn")
+        kept = records(Path(folder))
+    # Calendar and tag pages are in the language too, but nobody wants them.
+    articles = [x["url"] for x in kept if "/events" not in x["url"] and "/tags" not in x["url"]]
+    fetches = len(site.paths) - site.paths.count("/robots.txt")
+    found = f"{len(set(map(host_of, articles)))} of {len(web.wanted)}"
+    return [f"{len(articles) / fetches:.0%}", found]
+
+
+if __name__ == "__main__":
+    print_table(
+        ["Web", "Kept", "Sites found", "Kept, `--no-focus`", "Sites found, `--no-focus`"],
+        ([seed, *measure(seed), *measure(seed, "--no-focus")] for seed in range(1, WEBS + 1)),
+    )
