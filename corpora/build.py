@@ -6,7 +6,7 @@ python corpora/build.py FOLDER
 import argparse
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,11 @@ KANJI_LANGUAGES = {
     "ja": ["ja"],
     "zh-Hans": ["zh-Hans"],
     "zh-Hant": ["zh-Hant", "yue", "lzh"],
+}
+CHARACTER_SETS = {
+    "ja": ("euc_jp", b"\xd0"),
+    "zh-Hans": ("gb2312", b"\xd8"),
+    "zh-Hant": ("big5", b"\xc9"),
 }
 CYRILLIC_LANGUAGES = ["mn-Cyrl", "bxr", "xal", "ru", "uk", "kk", "ky", "tt", "ba", "sah", "tyv"]
 # Enough characters for about 90% of each language's text.
@@ -69,7 +74,7 @@ def read_sources(folder: Path) -> list[Source]:
     return sources
 
 
-def rates(sources: Iterable[Source], grams: Callable[[str], Iterable[str]], most: int):
+def rates(sources: Iterable[Source], grams: Callable[[str], Iterable[str]], most: int) -> dict[str, float]:
     """Return each n-gram's rate among those of its length."""
     counts: dict[str, float] = defaultdict(float)
     for source in sources:
@@ -83,6 +88,14 @@ def rates(sources: Iterable[Source], grams: Callable[[str], Iterable[str]], most
     return {gram: count / totals[len(gram)] for gram, count in counts.items()}
 
 
+def national_characters(language: str) -> Iterator[tuple[str, bool]]:
+    """Yield the kanji of a national character set, and whether each is in its first level."""
+    codec, second_level = CHARACTER_SETS[language]
+    for kanji in map(chr, range(0x4E00, 0xA000)):
+        if len(code := kanji.encode(codec, "ignore")) == 2:
+            yield kanji, code < second_level
+
+
 def kanji_table(sources: list[Source]) -> NgramTable:
     by_language = {
         language: rates(
@@ -92,14 +105,19 @@ def kanji_table(sources: list[Source]) -> NgramTable:
         )
         for language, labels in KANJI_LANGUAGES.items()
     }
-    # The lists vouch for kanji that the Japanese text happens to lack.
+    # A kanji that a language's text happens to lack is not one that the language never uses.
+    for language, found in by_language.items():
+        for kanji, is_common in national_characters(language):
+            rate = found.get(kanji, 0.0) + (5e-6 if is_common else 5e-7)
+            # The rarer half of the Japanese set is largely old forms, which Taiwan still uses.
+            found[kanji] = rate / 20 if language == "ja" and not is_common else rate
     for listed, least in ((common_kanji(), 1e-5), (japanese_only_kanji(), 1e-4)):
         for kanji in listed:
             by_language["ja"][kanji] = max(least, by_language["ja"].get(kanji, 0.0))
 
     def score(gram: str, rate: float) -> float:
         # A pair repeats much of what its two kanji have said.
-        return log_above(rate, 1e-7) if len(gram) == 1 else 0.7 * log_above(rate, 1e-5)
+        return log_above(rate, 1e-9) if len(gram) == 1 else 0.7 * log_above(rate, 1e-5)
 
     return NgramTable.fit(by_language, score, rarest=lambda gram: 0 if len(gram) == 1 else 1.2e-5)
 

@@ -58,9 +58,16 @@ class NgramTable:
 
     def margin(self, scores: bytes) -> float:
         """Return, in nats, how far the first language leads its best rival."""
-        width = len(self.languages)
-        own, *rivals = (sum(scores[column::width]) for column in range(width))
+        own, *rivals = self._totals(scores)
         return (own - max(rivals)) / _STEPS_PER_NAT
+
+    def best(self, scores: bytes) -> float:
+        """Return, in nats, the score of the language that fits best."""
+        return max(self._totals(scores)) / _STEPS_PER_NAT
+
+    def _totals(self, scores: bytes) -> list[int]:
+        width = len(self.languages)
+        return [sum(scores[column::width]) for column in range(width)]
 
 
 def log_above(rate: float, floor: float) -> float:

@@ -138,3 +138,9 @@ def test_a_clear_page_is_not_parsed(text):
 def test_the_library_imports_no_scrapy():
     code = "import sys, langfilter; langfilter.detect(b'x'); sys.exit('scrapy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_chart_of_rare_kanji_does_not_outvote_the_prose_around_it():
+    chart = " ".join(map(chr, range(0x9A6C - 300, 0x9A6C)))
+    assert detect_text(f"{texts.JAPANESE * 2}\n{chart}").language == "ja"
+    assert detect_text(f"{texts.CHINESE * 2}\n{chart}").language is None

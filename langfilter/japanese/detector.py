@@ -34,6 +34,8 @@ _CHINESE_PUNCTUATION = -2.0
 _BURDEN_OF_PROOF = 2.0
 _NATS_PER_LOG_ODDS = 2.0
 _BEYOND_DOUBT = 20.0
+# For each kanji. Running text scores about 13, and a kanji used once in 100,000 scores 9.
+_LEAST_FLUENCY = 9.0
 
 _SAMPLE_LENGTH = 48
 _ENOUGH_LETTERS = 100
@@ -71,4 +73,6 @@ def _vote(sample: str, table: NgramTable) -> Vote:
         if abs(evidence + margin) < _BEYOND_DOUBT:
             margin = table.margin(scores + table.scores(kanji_pairs(sample)))
         evidence += margin
+        if table.best(scores) < _LEAST_FLUENCY * kanji:
+            letters -= kanji - 1  # A chart of rare kanji is no language's text, and gets little say.
     return Vote(likelihood(evidence / _NATS_PER_LOG_ODDS), letters)
