@@ -60,7 +60,7 @@ def confirmation_ratio(text: str, table: NgramTable | None = None) -> float:
 
 
 def _vote(sample: str, table: NgramTable) -> Vote:
-    count = sample.translate(_CLASSES).count
+    count = _CLASSES.of(sample).count
     kanji, hiragana, katakana, hangul, punctuation = map(count, "KhkH,")
     letters = kanji + hiragana + katakana + hangul
     if not letters:
