@@ -74,7 +74,9 @@ def read_sources(folder: Path) -> list[Source]:
     return sources
 
 
-def rates(sources: Iterable[Source], grams: Callable[[str], Iterable[str]], most: int) -> dict[str, float]:
+def rates(
+    sources: Iterable[Source], grams: Callable[[str], Iterable[str]], most: int
+) -> dict[str, float]:
     """Return each n-gram's rate among those of its length."""
     counts: dict[str, float] = defaultdict(float)
     for source in sources:

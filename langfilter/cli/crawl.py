@@ -95,9 +95,10 @@ def run(
     if crawl.failure:
         raise LangfilterError(crawl.failure)
     was_interrupted = crawl.stop_reason == "shutdown"
-    if crawl.queued:
-        why = {"shutdown": "Interrupted", "finished": "Nothing more can be fetched in this run"}
-        stopped = why.get(crawl.stop_reason, f"Stopped by {crawl.stop_reason}")
+    if crawl.queued and crawl.stop_reason == "finished":
+        say(f"Finished. Left queued as too deep, failing or likely traps: {crawl.queued:,}.")
+    elif crawl.queued:
+        stopped = "Interrupted" if was_interrupted else f"Stopped by {crawl.stop_reason}"
         say(f"{stopped}. Addresses still queued: {crawl.queued:,}. The same command resumes.")
     is_excused = was_interrupted or crawl.others_have_records
     sum_up(crawl.folder, "Fetched", must_hold_records=not is_excused)

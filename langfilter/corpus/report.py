@@ -37,6 +37,8 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
     environment.filters.update(readable=_readable)
     environment.tests.update(vertical=_is_vertical)
     kept, fetched = tally.hosts_kept, tally.hosts_fetched
+    samples = tally.samples
+    kept_groups = sorted((group for group in samples if group.startswith(KEPT)), reverse=True)
     page = environment.get_template("report.html.jinja").render(
         names=[folder.resolve().name for folder in folders],
         languages=sorted(languages),
@@ -44,8 +46,8 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
         hosts=sorted(fetched, key=lambda host: (-kept[host], -fetched[host]))[:_MOST_HOSTS],
         fetched_line=_line(tally, 1),
         kept_line=_line(tally, 2),
-        kept_samples={k: v for k, v in sorted(tally.samples.items()) if k.startswith(KEPT)},
-        other_samples={k: v for k, v in sorted(tally.samples.items()) if not k.startswith(KEPT)},
+        kept_samples={group: samples[group] for group in kept_groups},
+        other_samples={x: samples[x] for x in (*tally.dropped, *tally.errors) if x in samples},
     )
     path.write_text(page, encoding="utf-8", errors="replace")
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from langfilter.addresses import host_of
 from langfilter.corpus.records import Record
+from langfilter.scripts import Script
 from langfilter.verdict import Verdict
 
 KEPT = "kept"
@@ -62,7 +63,7 @@ class Tally:
         self._count_fetch(url)
         self.dropped[reason] += 1
         if verdict and verdict.script:
-            self.seen[verdict.language or f"other ({verdict.script} script)"] += 1
+            self.seen[verdict.language or _other(verdict.script)] += 1
         why = (verdict.language or verdict.rule) if verdict else ""
         self._sample(reason, url, why, text)
 
@@ -114,6 +115,10 @@ class Tally:
             host = host_of(url)
             if sum(host_of(sample["url"]) == host for sample in samples) < _SAMPLES_PER_HOST:
                 samples.append({"url": url, "why": why, "text": text[:_EXCERPT_LENGTH]})
+
+
+def _other(script: str) -> str:
+    return "other scripts" if script == Script.OTHER else f"other in {script} script"
 
 
 def _added_timelines(*timelines: list[tuple[float, int, int]]) -> list[tuple[float, int, int]]:

@@ -6,14 +6,10 @@ from typing import Any, Self
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
-from scrapy.utils.defer import maybe_deferred_to_future
-from twisted.internet.defer import Deferred
-from twisted.internet.error import DNSLookupError
-from twisted.internet.interfaces import IResolutionReceiver
-from zope.interface import implementer
 
 from langfilter.addresses import endpoint_of
 from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.resolver import PinningResolver
 
 # These carry an IPv4 address in their last four bytes: NAT64, mapped and compatible addresses.
 _IPV4_CARRIERS = [ip_network(prefix) for prefix in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]
@@ -60,39 +56,12 @@ class AddressGuard:
         hostname, port = endpoint_of(request.url)
         if self._allow_private or (hostname, port) in self._seeds:
             return
+        resolver = PinningResolver.installed()
         try:
             addresses = [str(ip_address(hostname))]
         except ValueError:
-            addresses = await self._resolve(hostname, port)
+            addresses = await resolver.look_up(hostname, self._timeout)
         for address in addresses:
             if not is_public(address):
                 raise PrivateAddress(f"{hostname} is at {address}")
-
-    async def _resolve(self, hostname: str, port: int) -> list[str]:
-        from twisted.internet import reactor
-
-        # The connection will ask the same caching resolver, so a name cannot change in between.
-        clock: Any = reactor
-        receiver = _Receiver()
-        clock.nameResolver.resolveHostName(receiver, hostname, port)
-        addresses = await maybe_deferred_to_future(receiver.done.addTimeout(self._timeout, clock))
-        if not addresses:
-            raise DNSLookupError(hostname)
-        return addresses
-
-
-@implementer(IResolutionReceiver)
-class _Receiver:
-    def __init__(self) -> None:
-        self.done: Deferred[list[str]] = Deferred()
-        self._addresses: list[str] = []
-
-    def resolutionBegan(self, resolutionInProgress: Any) -> None:
-        pass
-
-    def addressResolved(self, address: Any) -> None:
-        self._addresses.append(address.host)
-
-    def resolutionComplete(self) -> None:
-        if not self.done.called:
-            self.done.callback(self._addresses)
+        resolver.pin(hostname, addresses)

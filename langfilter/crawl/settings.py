@@ -41,8 +41,7 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 8  # Only with no delay. With one, a host gets 
 CONCURRENT_ITEMS = 1  # Scrapy starts this many tasks for each response.
 REACTOR_THREADPOOL_MAXSIZE = 32
 
-# This resolver knows IPv6, and its cache makes a connection use the addresses that the guard saw.
-_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
+_RESOLVER = "langfilter.crawl.resolver.SystemResolver"
 if hasattr(default_settings, "TWISTED_DNS_RESOLVER"):
     TWISTED_DNS_RESOLVER = _RESOLVER
 else:

@@ -74,5 +74,7 @@ def _vote(sample: str, table: NgramTable) -> Vote:
             margin = table.margin(scores + table.scores(kanji_pairs(sample)))
         evidence += margin
         if table.best(scores) < _LEAST_FLUENCY * kanji:
-            letters -= kanji - 1  # A chart of rare kanji is no language's text, and gets little say.
+            letters -= (
+                kanji - 1
+            )  # A chart of rare kanji is no language's text, and gets little say.
     return Vote(likelihood(evidence / _NATS_PER_LOG_ODDS), letters)

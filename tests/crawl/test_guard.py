@@ -2,6 +2,7 @@
 
 import ssl
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import trustme
@@ -37,6 +38,12 @@ async def test_the_guard_checks_every_answer_for_the_target_and_not_the_proxy():
         assert await guard.process_request(Request("http://public.test/", meta=meta)) is None
         with pytest.raises(PrivateAddress, match=r"10\.0\.0\.1"):
             await guard.process_request(Request("http://both.test/", meta=meta))
+        # The name now changes its answer, but a connection still gets the one that was checked.
+        answers["public.test"] = ["10.0.0.1"]
+        found = []
+        receiver = Mock(addressResolved=lambda address: found.append((address.host, address.port)))
+        reactor.nameResolver.resolveHostName(receiver, "public.test", portNumber=443)
+        assert found == [("93.184.0.1", 443)]
     finally:
         reactor.installNameResolver(real)
 
@@ -65,6 +72,15 @@ def test_robots_txt_cannot_redirect_to_a_private_address(serve, out):
     site = serve({"/robots.txt": redirect(inner.url + "/robots.txt"), "/": page(JAPANESE)})
     assert "private address" in crawl(out, site.url).stderr
     assert inner.hits == []
+
+
+def test_with_the_systems_resolver_only_a_seeds_own_port_is_allowed(serve, out):
+    inner, second = serve(fallback=page(japanese(1))), serve({"/": page(japanese(2))})
+    first = serve({"/": linking(JAPANESE, inner.named("localhost"))})
+    seeds = first.named("localhost"), second.named("localhost")
+    langfilter("crawl", *seeds, "--lang", "ja", "--out", out, "--delay", 0, "--max-time", 60)
+    assert (len(records(out)), inner.hits) == (2, [])
+    assert summary(out)["errors"] == {"private address": 1}
 
 
 def test_explain_is_guarded_too(serve):
