@@ -6,7 +6,7 @@ from langfilter import Detector, LangfilterError
 from langfilter.mongolian.menksoft import to_unicode_letters
 from langfilter.mongolian.profile import Profile, shipped_profile
 from langfilter.mongolian.training import count_words
-from langfilter.mongolian.words import CYRILLIC_WRITING, UNICODE, traditional_words
+from langfilter.mongolian.words import CYRILLIC_WRITING, UNICODE, cyrillic_words, traditional_words
 from tests import texts
 
 
@@ -63,3 +63,7 @@ def test_unusable_profile(profile_file, change, message):
 @pytest.mark.parametrize("writing", [UNICODE, CYRILLIC_WRITING])
 def test_shipped_profiles_had_a_million_words(writing):
     assert shipped_profile(writing).words_read > 1_000_000
+
+
+def test_decomposed_cyrillic_gives_the_same_words():
+    assert cyrillic_words("саи\u0306н е\u0308с бі\u0308х") == ["сайн", "ёс", "бүх"]

@@ -25,10 +25,12 @@ def _sharing(*names: str, **more: Any) -> Any:
     return Option(*names, rich_help_panel="Several workers", **more)
 
 
+@shared.with_judging_options
 def run(
+    judging: shared.Judging,
     languages: shared.Languages,
     out: shared.Out,
-    urls: Annotated[list[str] | None, Argument(metavar="URL...", help="The seeds.")] = None,
+    urls: Annotated[list[str] | None, Argument(metavar="URL", help="The seeds.")] = None,
     seeds: Annotated[Path | None, Option(metavar="FILE", help="More seeds, one a line.")] = None,
     discover: Annotated[bool, Option("--discover", help="Leave the seeds' sites.")] = False,
     focus: Annotated[bool, Option(help="Spend requests where the language is.")] = True,
@@ -52,11 +54,6 @@ def run(
         str, _sharing(metavar="URL", envvar="LANGFILTER_REDIS", help="Share the crawl there.")
     ] = "",
     name: Annotated[str, _sharing(help="Default: from the seeds and languages.")] = "",
-    min_confidence: shared.MinConfidence = None,
-    japanese_threshold: shared.JapaneseThreshold = None,
-    mongolian_threshold: shared.MongolianThreshold = None,
-    japanese_method: shared.JapaneseMethod = None,
-    profiles: shared.Profiles = None,
 ) -> None:
     """Crawl sites, and keep the pages in the wanted languages. Run it again to resume."""
     # Scrapy is imported late, so that the other commands start quickly.
@@ -86,8 +83,7 @@ def run(
         redis=redis,
         crawl_name=name,
     )
-    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
-    overrides = _judging_settings(shared.detector_options(*judging)) | _pairs(settings or [])
+    overrides = _judging_settings(judging) | _pairs(settings or [])
     with closing(CrawlDisplay()) as display:
         crawl = run_spider(CorpusSpider, overrides, {progress: display.show}, options=options).run
     crawl.close("shutdown")  # After a second Ctrl-C, Scrapy has not closed it.
@@ -100,6 +96,11 @@ def run(
     elif crawl.queued:
         stopped = "Interrupted" if was_interrupted else f"Stopped by {crawl.stop_reason}"
         say(f"{stopped}. Addresses still queued: {crawl.queued:,}. The same command resumes.")
+    if redis and not crawl.had_work and not crawl.folder.total.kept:
+        raise LangfilterError(
+            f"the shared crawl {options.shared_name!r} is already finished, so {out} holds no "
+            "record: give another --name to crawl again"
+        )
     is_excused = was_interrupted or crawl.others_have_records
     sum_up(crawl.folder, "Fetched", must_hold_records=not is_excused)
     if was_interrupted:

@@ -16,19 +16,15 @@ from langfilter.page import SIZE_LIMIT
 EXAMPLE = "langfilter detect saved-pages/ --json"
 
 
+@shared.with_judging_options
 def run(
+    judging: shared.Judging,
     inputs: Annotated[list[Path], Argument(metavar="FILE|DIR|-", help="- is standard input.")],
     as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
     content_type: shared.ContentType = None,
-    min_confidence: shared.MinConfidence = None,
-    japanese_threshold: shared.JapaneseThreshold = None,
-    mongolian_threshold: shared.MongolianThreshold = None,
-    japanese_method: shared.JapaneseMethod = None,
-    profiles: shared.Profiles = None,
 ) -> None:
     """Print a verdict for each file."""
-    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
-    detector = Detector(**shared.detector_options(*judging))
+    detector = Detector(**judging)
     problems: list[str] = []
     rows = []
     for name, body in _bodies(inputs, problems):

@@ -18,18 +18,14 @@ _INPUT = (
 )
 
 
+@shared.with_judging_options
 def run(
-    inputs: Annotated[list[Path], Argument(metavar="LABELS...", help=_INPUT)],
+    judging: shared.Judging,
+    inputs: Annotated[list[Path], Argument(metavar="LABELS", help=_INPUT)],
     misses: Annotated[bool, Option("--misses", help="List what was judged wrongly.")] = False,
-    min_confidence: shared.MinConfidence = None,
-    japanese_threshold: shared.JapaneseThreshold = None,
-    mongolian_threshold: shared.MongolianThreshold = None,
-    japanese_method: shared.JapaneseMethod = None,
-    profiles: shared.Profiles = None,
 ) -> None:
     """Score your own labelled pages or text, and show what other thresholds would do."""
-    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
-    evaluation = Evaluation(shared.detector_options(*judging))
+    evaluation = Evaluation(judging)
     missed = []
     for path in inputs:
         for label, item in read_labelled(path):

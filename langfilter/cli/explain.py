@@ -24,21 +24,17 @@ _SHOWN_TEXT = 1500
 _SHOWN_WORDS = 25
 
 
+@shared.with_judging_options
 def run(
+    judging: shared.Judging,
     source: Annotated[str, Argument(metavar="FILE|URL", help="- is standard input.")],
     languages: shared.Languages = ["ja,mn"],  # noqa: B006
     content_type: shared.ContentType = None,
     allow_private: shared.AllowPrivate = False,
     insecure: shared.Insecure = False,
-    min_confidence: shared.MinConfidence = None,
-    japanese_threshold: shared.JapaneseThreshold = None,
-    mongolian_threshold: shared.MongolianThreshold = None,
-    japanese_method: shared.JapaneseMethod = None,
-    profiles: shared.Profiles = None,
 ) -> None:
     """Show how one page was read, and the rule that decided. A server is asked for --lang."""
-    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
-    detector = Detector(**shared.detector_options(*judging))
+    detector = Detector(**judging)
     wanted = parse_languages(languages)
     if "://" in source:
         from langfilter.addon.downloader import page_of

@@ -24,10 +24,12 @@ EXAMPLE = "langfilter filter crawl-data/*.warc.gz --lang mn --out out/"
 _MOST_COMPLAINTS = 100
 
 
+@shared.with_judging_options
 def run(
+    judging: shared.Judging,
     inputs: Annotated[
         list[Path],
-        Argument(metavar="INPUT...", help="WARC, WET or JSONL files, gzipped or not, and folders."),
+        Argument(metavar="INPUT", help="WARC, WET or JSONL files, gzipped or not, and folders."),
     ],
     languages: shared.Languages,
     out: shared.Out,
@@ -35,15 +37,9 @@ def run(
         int | None, Option("--jobs", "-j", min=1, help="Processes. Default: one a core.")
     ] = None,
     shard_size: shared.ShardSize = "100MB",
-    min_confidence: shared.MinConfidence = None,
-    japanese_threshold: shared.JapaneseThreshold = None,
-    mongolian_threshold: shared.MongolianThreshold = None,
-    japanese_method: shared.JapaneseMethod = None,
-    profiles: shared.Profiles = None,
 ) -> None:
     """Build a corpus from archives or saved pages. Run it again to resume."""
-    judging = min_confidence, japanese_threshold, mongolian_threshold, japanese_method, profiles
-    sieve = Sieve(parse_languages(languages), shared.detector_options(*judging))
+    sieve = Sieve(parse_languages(languages), judging)
     files = _files(inputs, out)
     with closing(OutputFolder(out, sieve.languages, parse_size(shard_size))) as folder:
         work = FilterRun(folder, sieve, jobs or _cores())

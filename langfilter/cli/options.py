@@ -1,11 +1,11 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
-
-_JUDGING = "Judging"
 
 Languages = Annotated[
     list[str],
@@ -20,39 +20,33 @@ Insecure = Annotated[bool, Option("--insecure", help="Do not verify certificates
 ContentType = Annotated[
     str | None, Option(metavar="HEADER", help="The Content-Type that a file was served with.")
 ]
-MinConfidence = Annotated[
-    float | None,
-    Option(help="Refuse a language found with less confidence (0 to 1).", rich_help_panel=_JUDGING),
-]
-JapaneseThreshold = Annotated[
-    float | None, Option(help="Prior + ratio must exceed it (default 1).", rich_help_panel=_JUDGING)
-]
-MongolianThreshold = Annotated[
-    float | None,
-    Option(help="The largest S1 - S2 (default: each profile's own).", rich_help_panel=_JUDGING),
-]
-JapaneseMethod = Annotated[
-    str | None, Option(metavar="METHOD", help="default or published.", rich_help_panel=_JUDGING)
-]
-Profiles = Annotated[
-    list[Path] | None,
-    Option("--profile", metavar="FILE", help="From langfilter train.", rich_help_panel=_JUDGING),
+Judging = dict[str, Any]
+"""The arguments for a Detector that the user gave."""
+
+
+def _judging_option(name: str, kind: Any, text: str, *flags: str, **more: Any) -> Parameter:
+    option = Option(*flags, help=text, rich_help_panel="Judging", **more)
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option])
+
+
+_JUDGING_OPTIONS = [
+    _judging_option("min_confidence", float, "Refuse a language found with less (0 to 1)."),
+    _judging_option("japanese_threshold", float, "Prior + ratio must exceed it (default 1)."),
+    _judging_option("mongolian_threshold", float, "The largest S1 - S2 (default: the profile's)."),
+    _judging_option("japanese_method", str, "default or published.", metavar="METHOD"),
+    _judging_option("profiles", list[Path], "From langfilter train.", "--profile", metavar="FILE"),
 ]
 
 
-def detector_options(
-    min_confidence: float | None,
-    japanese_threshold: float | None,
-    mongolian_threshold: float | None,
-    japanese_method: str | None,
-    profiles: list[Path] | None,
-) -> dict[str, Any]:
-    """Return the arguments for a Detector that the user gave."""
-    given = {
-        "min_confidence": min_confidence,
-        "japanese_threshold": japanese_threshold,
-        "mongolian_threshold": mongolian_threshold,
-        "japanese_method": japanese_method,
-        "profiles": profiles or None,
-    }
-    return {name: value for name, value in given.items() if value is not None}
+def with_judging_options(run: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the thresholds and profiles as options, gathered into its ``judging``."""
+
+    def command(**arguments: Any) -> None:
+        given = {option.name: arguments.pop(option.name) for option in _JUDGING_OPTIONS}
+        run(judging={k: v for k, v in given.items() if v not in (None, [])}, **arguments)
+
+    own = [each for each in signature(run).parameters.values() if each.name != "judging"]
+    command.__doc__ = run.__doc__
+    command.__signature__ = Signature([*own, *_JUDGING_OPTIONS])  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in (*own, *_JUDGING_OPTIONS)}
+    return command

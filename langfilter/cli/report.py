@@ -10,7 +10,7 @@ EXAMPLE = "langfilter report worker-1/ worker-2/ --out report.html"
 
 
 def run(
-    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Output folders.")],
+    folders: Annotated[list[Path], Argument(metavar="DIR", help="Output folders.")],
     out: Annotated[
         Path | None,
         Option("--out", "-o", metavar="FILE", help=f"Default: {REPORT} in the first folder."),

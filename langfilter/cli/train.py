@@ -21,7 +21,7 @@ _WORTH_A_REMARK = 0.02
 def run(
     inputs: Annotated[
         list[Path],
-        Argument(metavar="INPUT...", help="Text, JSONL, saved pages, or a crawl's output folder."),
+        Argument(metavar="INPUT", help="Text, JSONL, saved pages, or a crawl's output folder."),
     ],
     out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The profile.")] = Path(
         "profile.json"

@@ -45,18 +45,19 @@ class Run:
         if not 0 <= delay < math.inf:
             raise LangfilterError(f"a delay is 0 or more seconds, not {delay}")
         self.folder = OutputFolder(options.out, options.languages, options.shard_size)
-        self.warc = WarcArchive(options.out / "warc") if options.warc else None
-        self.frontier = Frontier(
-            _open_store(options, settings),
-            options,
-            delay=delay,
-            most_parallel=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
-            obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
-            on_disallowed=lambda url: self.folder.count_error(url, DISALLOWED, fetched=False),
-        )
-        self.frontier.add([Entry(seed, hint=Hint.SEED) for seed in options.seeds])
-        self._had_work = self.frontier.store.size() > 0 or bool(self.frontier.seconds_to_wait())
-        self.folder.checkpoint(stopped=None)
+        with self.folder.writing():
+            self.warc = WarcArchive(options.out / "warc") if options.warc else None
+            self.frontier = Frontier(
+                _open_store(options, settings),
+                options,
+                delay=delay,
+                most_parallel=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+                obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
+                on_disallowed=lambda url: self.folder.count_error(url, DISALLOWED, fetched=False),
+            )
+            self.frontier.add([Entry(seed, hint=Hint.SEED) for seed in options.seeds])
+            self.had_work = bool(self.frontier.store.size() or self.frontier.seconds_to_wait())
+            self.folder.checkpoint(stopped=None)
 
     @property
     def seconds_left(self) -> float:
@@ -104,7 +105,7 @@ class Run:
         self.stop_reason = reason
         with self.storing():
             self.queued = self.frontier.store.size()
-            self.others_have_records = self._had_work and self.frontier.store.has_texts()
+            self.others_have_records = self.frontier.store.has_texts()
         with self.storing():
             if self.warc:
                 self.warc.close()

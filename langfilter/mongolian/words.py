@@ -5,6 +5,7 @@ spellings. A fold gives them one key. Stored text is never folded.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -44,7 +45,8 @@ def cyrillic_words(text: str) -> list[str]:
     >>> cyrillic_words("ЄНЄЄДЄР бvх хүн, very")
     ['өнөөдөр', 'бүх', 'хүн']
     """
-    words = " ".join(_CYRILLIC_WORD.findall(text.lower().replace("\xad", "").replace("\u0301", "")))
+    unstressed = text.lower().replace("\xad", "").replace("\u0301", "")
+    words = " ".join(_CYRILLIC_WORD.findall(unicodedata.normalize("NFC", unstressed)))
     for stand_in, letter in _STAND_INS:
         words = words.replace(stand_in, letter)
     return words.split()

@@ -64,6 +64,7 @@ def test_names_keep_crawls_apart(serve, redis_server, tmp_path):
     for name in ("one", "two"):
         crawl(tmp_path / name, *arguments, "--name", name)
         assert kept_paths(tmp_path / name) == sorted(site.pages)
+    assert_refused(crawl(tmp_path / "late", *arguments, "--name", "one"), "already finished")
     assert_refused(
         crawl(tmp_path / "mn", *arguments, "--name", "one", lang="mn"), "other languages"
     )
