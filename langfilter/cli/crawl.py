@@ -92,7 +92,7 @@ def run(
         raise LangfilterError(crawl.failure)
     was_interrupted = crawl.stop_reason == "shutdown"
     if crawl.queued and crawl.stop_reason == "finished":
-        say(f"Finished. Left queued as too deep, failing or likely traps: {crawl.queued:,}.")
+        say(f"Finished. Left queued as too deep, postponed or likely traps: {crawl.queued:,}.")
     elif crawl.queued:
         stopped = "Interrupted" if was_interrupted else f"Stopped by {crawl.stop_reason}"
         say(f"{stopped}. Addresses still queued: {crawl.queued:,}. The same command resumes.")

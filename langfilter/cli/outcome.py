@@ -15,6 +15,7 @@ _MOST_NAMED = 6
 _ADVICE = {
     "bad certificate": "give --insecure if you trust the site",
     "private address": "give --allow-private if that network is yours",
+    "long wait": "run the same command again later",
     "robots.txt:": "a host is not crawled until its robots.txt answers, so check the address",
     "robots.txt": "the site does not allow crawling, so choose other seeds",
 }

@@ -23,7 +23,9 @@ def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
         if not found:
             database.executescript(f"BEGIN; {schema} PRAGMA user_version = {version}; COMMIT;")
     except sqlite3.OperationalError as error:
-        raise LangfilterError(f"cannot open {path}: {error}. Check the disk") from None
+        raise LangfilterError(
+            f"cannot open {path} ({error}): check that the disk has free space"
+        ) from None
     except sqlite3.DatabaseError as error:
         raise LangfilterError(
             f"{path} is damaged ({error}): move it away to go on. The corpus is safe"

@@ -1,34 +1,31 @@
 """Seeds, and the sites that they name."""
 
-import ipaddress
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from langfilter.addresses import normalize
+from langfilter.addresses import host_of, normalize
 from langfilter.errors import LangfilterError
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
+_SCHEME = re.compile(r"[\w+-]*://")
+# A lone word is more likely a column's heading than a host.
+_HOST = re.compile(r"localhost$|.+:\d+$|\[|\d+(?:\.\d+){3}$|.+\.[a-z][\w-]+$")
 _MOST_NAMED_LINES = 5
 
 
 def parse_seed(text: str) -> str | None:
-    """Return the address that a person meant, or ``None``. A bare domain gets https.
+    """Return the address that a person meant, or ``None``.
 
-    >>> parse_seed("example.mn/news"), parse_seed("localhost:8000")
-    ('https://example.mn/news', 'http://localhost:8000/')
+    A bare domain gets http: a site that has https redirects there, and many old ones have none.
+
+    >>> parse_seed("example.mn/news"), parse_seed("localhost:8000"), parse_seed("news")
+    ('http://example.mn/news', 'http://localhost:8000/', None)
     """
-    if "://" in text:
+    if _SCHEME.match(text):
         return normalize(text)
-    url = normalize(f"https://{text}")
-    if url is None or "@" in text.partition("/")[0]:
-        return None
-    parts = urlsplit(url)
-    hostname = parts.hostname or ""
-    if hostname == "localhost" or _is_ip_address(hostname) or parts.port:
-        return normalize(f"http://{text}")
-    return url if re.search(r"\.[a-z][\w-]+$", hostname) else None
+    url = normalize(f"http://{text}")
+    return url if url and "@" not in text.partition("/")[0] and _HOST.match(host_of(url)) else None
 
 
 def read_seeds(urls: Iterable[str], file: Path | None) -> list[str]:
@@ -68,11 +65,3 @@ def is_within(host: str, sites: set[str]) -> bool:
     while name and name not in sites:
         name = name.partition(".")[2]
     return bool(name)
-
-
-def _is_ip_address(hostname: str) -> bool:
-    try:
-        ipaddress.ip_address(hostname)
-    except ValueError:
-        return False
-    return True

@@ -20,7 +20,7 @@ from langfilter.crawl.frontier import Gain
 from langfilter.crawl.guard import PrivateAddress
 from langfilter.crawl.hints import is_calendar, is_trap
 from langfilter.crawl.links import LinkReader, refresh_target, resolve
-from langfilter.crawl.politeness import retry_after
+from langfilter.crawl.politeness import PATIENCE, retry_after
 from langfilter.crawl.run import Run
 from langfilter.crawl.steering import shape_of
 from langfilter.crawl.store import TextStatus
@@ -30,6 +30,7 @@ from langfilter.verdict import Reason
 
 BAD_CERTIFICATE = "bad certificate"
 PRIVATE_ADDRESS = "private address"
+LONG_WAIT = "host asks for a long wait"
 
 _MOST_HOPS = 10
 _OVERLOADED = (429, 503)
@@ -103,8 +104,14 @@ class Visits:
         wait = retry_after(_header(response, "Retry-After")) if response else 0.0
         label = f"robots.txt: {cause}" if is_robots else cause
         self._folder.count_error(claim.entry.url, label, detail, fetched=not is_robots)
+        self._note_long_wait(claim, "Retry-After", wait)
         if self._frontier.fail(claim, 1.0 if is_host_wide else _PAGE_STRIKE, wait):
             self._folder.count_error(claim.entry.url, "host given up", label, fetched=False)
+
+    def _note_long_wait(self, claim: Claim, source: str, seconds: float) -> None:
+        if seconds > PATIENCE:
+            detail = f"{source} asks for {seconds:,.0f} s"
+            self._folder.count_error(claim.entry.url, LONG_WAIT, detail, fetched=False)
 
     def _robots(self, claim: Claim, response: Response, target: str | None) -> None:
         if target and claim.entry.hops < robots.MOST_REDIRECTS:
@@ -117,6 +124,7 @@ class Visits:
         sitemaps = self._links.sitemaps(origin, rules.sitemaps)
         if not sitemaps and self._run.options.focus:
             sitemaps = [guess]
+        self._note_long_wait(claim, "Crawl-delay", rules.crawl_delay)
         self._frontier.store_robots(claim, text, rules.crawl_delay, sitemaps)
 
     def _sitemap(self, claim: Claim, response: Response) -> None:

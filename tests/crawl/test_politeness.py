@@ -75,6 +75,13 @@ def test_retry_after(serve, out):
     assert site.gaps[1] >= 3
 
 
+def test_a_long_wait_ends_the_run_and_holds_for_the_next(serve, out):
+    site = serve({"/": Reply(status=503, headers={"Retry-After": "7200"})})
+    for _ in range(2):
+        assert "again later" in crawl(out, site.url).stderr
+        assert site.paths == ["/robots.txt", "/"]
+
+
 def test_one_broken_page_does_not_cost_the_rest(serve, out):
     site = serve(star("/broken", "/a", "/b") | {"/broken": Reply(status=500)})
     crawl(out, site.url)

@@ -77,7 +77,7 @@ def test_a_link_on_a_legacy_page_keeps_its_query_encoding(serve, out):
 def test_a_seeds_file_works_as_people_save_it(tmp_path):
     text = "\ufeff# sites\r\n\r\n example.test \r\nhttp://例え.test/a#b  # news\r\nexample.test"
     (seeds := tmp_path / "seeds.txt").write_bytes(text.encode())
-    assert read_seeds([], seeds) == ["https://example.test/", "http://xn--r8jz45g.test/a"]
+    assert read_seeds([], seeds) == ["http://example.test/", "http://xn--r8jz45g.test/a"]
 
 
 @pytest.mark.parametrize("line", ["two words", "mailto:a@b.test", "file:///etc/hosts", "url"])
