@@ -26,6 +26,7 @@ _KANA_AND_MONGOLIAN = [
         rb"&(?:#0*+(?:[16]\d{3}|\d{5}|[xX]0*+(?:4\w\w|[^2]\w{3}))|acy;)",  # Any, as references
     )
 ]
+_ENCODINGS_OF_WANTED_SCRIPTS = frozenset({"cp932", "euc_jp", "iso2022_jp", "cp1251", "koi8-r"})
 
 _CENSUS = 448
 _SIDE_CENSUS = 128
@@ -46,7 +47,7 @@ def opening(page: Page) -> Lead | None:
     That holds where there is no kana or Mongolian at all, and any kanji turn out to be Chinese.
     """
     markup = page.markup
-    if not markup:
+    if not markup or page.encoding in _ENCODINGS_OF_WANTED_SCRIPTS:
         return None
     as_is = page.encoding in ("utf-8", "ascii") and page.format is Format.HTML
     data = page.body if as_is else markup.encode("utf-8", "ignore")
@@ -54,9 +55,9 @@ def opening(page: Page) -> Lead | None:
         return None
     has_kanji = any(map(data.__contains__, _KANJI_BYTES))
 
-    text, length = "", _OPENING
-    while 2 * length < len(markup) or not text:
-        text = visible_text(markup[:length]) + " "
+    text, start, length = "", max(0, markup.find("</head>")), _OPENING
+    while 2 * length < len(markup) - start or not text:
+        text = visible_text(markup[start : start + length]) + " "
         census = Census(text, _CENSUS)
         script = Script.CJK if has_kanji else census.leader
         if census.weights[script] >= (_OPENING_KANJI_WEIGHT if has_kanji else _OPENING_WEIGHT):

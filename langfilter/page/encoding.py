@@ -216,7 +216,7 @@ def _fluency(sample: bytes, encoding: str) -> float:
 
 
 def _everyday_count(text: str, languages: Iterable[str]) -> int:
-    return max(sum(map(_everyday()[language].__contains__, text)) for language in languages)
+    return max(len(list(filter(_everyday()[each].__contains__, text))) for each in languages)
 
 
 @cache

@@ -32,6 +32,12 @@ _FEED_FIELD = re.compile(
 )
 _FEED_LINK = re.compile(r"""<link(?:>\s*+([^<\s]++)|\s[^<>]{0,200}?href=["']([^"'<>]++))""")
 _CDATA = re.compile(r"<!\[CDATA\[([^\]]*+(?:\](?!\]>)[^\]]*+|(?!))*+)(?:\]\]>)?")
+# Ampersands come last, so that nothing is unescaped twice.
+_MARKUP_REFERENCES = [
+    ("&lt;", "<"), ("&#60;", "<"), ("&#x3C;", "<"), ("&gt;", ">"), ("&#62;", ">"), ("&#x3E;", ">"),
+    ("&quot;", '"'), ("&#38;", "&"), ("&amp;", "&"),
+]  # fmt: skip
+_NAMED_REFERENCES = [pair for pair in _MARKUP_REFERENCES if "#" not in pair[0]]
 _MOST_PARSED_FIELDS = 5000
 
 
@@ -98,6 +104,8 @@ def _feed_fields(feed: str) -> list[str]:
 
 
 def _field_markup(content: str) -> str:
+    if "<![CDATA[" not in content:
+        return _unescape_xml(content)
     parts = _CDATA.split(content)
     parts[::2] = map(_unescape_xml, parts[::2])
     return "".join(parts)
@@ -105,10 +113,9 @@ def _field_markup(content: str) -> str:
 
 def _unescape_xml(text: str) -> str:
     # Other references mean the same in HTML, and wait for the step that reads it.
-    for reference, character in (
-        ("&lt;", "<"), ("&#60;", "<"), ("&#x3C;", "<"), ("&gt;", ">"), ("&#62;", ">"),
-        ("&#x3E;", ">"), ("&quot;", '"'), ("&#38;", "&"), ("&amp;", "&"),
-    ):  # fmt: skip
+    if "&" not in text:
+        return text
+    for reference, character in _MARKUP_REFERENCES if "&#" in text else _NAMED_REFERENCES:
         text = text.replace(reference, character)
     return text
 
