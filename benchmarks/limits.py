@@ -5,17 +5,22 @@ import tracemalloc
 from benchmarks.data import print_table
 from benchmarks.measure import article, cpu_of
 from langfilter import Detector, Page
+from langfilter.page import SIZE_LIMIT
 from tests.texts import CHINESE, JAPANESE, MENKSOFT, MONGOLIAN
 
 TAGS = 100_000
+FULL = SIZE_LIMIT - 1000
 MEGABYTE = 1_000_000
 PROSE = {"Mongolian": MONGOLIAN, "Menksoft": MENKSOFT, "Chinese": CHINESE}
 BROKEN = [
     *(tag * TAGS for tag in ("<div>", "<b>", "<table><tr><td>", "<b><i></b></i>", "<p><a href=x>")),
     *(tag * TAGS for tag in ("<div>" + JAPANESE[:9], "<div></span>", "<nav>", "<script>")),
     "<div>" * TAGS + "</p>" * TAGS,
-    *(unit * (10 * MEGABYTE // len(unit)) for unit in ("<!--", "<a ", "<", "&#", '<a b="', "<p>a")),
-    *(unit * (10 * MEGABYTE // len(unit)) for unit in ("<![CDATA[", "<a href=x>a</a>", "<title>")),
+    *(unit * (FULL // len(unit)) for unit in ("<!--", "<a ", "<", "&#", '<a b="', "<p>a")),
+    *(
+        unit * (FULL // len(unit))
+        for unit in ("<![CDATA[", "<a href=x>a</a>", "<title>", "<&", "<rt>")
+    ),
 ]
 
 

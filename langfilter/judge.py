@@ -17,6 +17,7 @@ from langfilter.mongolian.matcher import Match, Matcher
 from langfilter.mongolian.profile import Profile
 from langfilter.ngrams import NgramTable
 from langfilter.page import SIZE_LIMIT, Page
+from langfilter.page.markup import has_too_many_tags
 from langfilter.scripts import Script
 from langfilter.verdict import Reason, Verdict
 
@@ -101,6 +102,8 @@ class Detector:
         return None
 
     def _glance(self, page: Page) -> Verdict | None:
+        if has_too_many_tags(page.markup):  # Its full read has no parse, and costs no more.
+            return None
         if lead := opening(page):
             verdict, clearance = self._judge_lead(page, lead)
             if not verdict.language and clearance >= _CLEAR:

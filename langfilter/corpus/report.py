@@ -16,7 +16,7 @@ from langfilter.scripts import Census, Script
 
 REPORT = "report.html"
 
-_MOST_HOSTS = 25
+_MOST_HOSTS = 200
 _CHART_WIDTH, _CHART_HEIGHT = 1000, 200
 
 
@@ -43,7 +43,9 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
         names=[folder.resolve().name for folder in folders],
         languages=sorted(languages),
         tally=tally,
-        hosts=sorted(fetched, key=lambda host: (-kept[host], -fetched[host]))[:_MOST_HOSTS],
+        hosts=sorted(filter(None, fetched), key=lambda host: (-kept[host], -fetched[host]))[
+            :_MOST_HOSTS
+        ],
         fetched_line=_line(tally, 1),
         kept_line=_line(tally, 2),
         kept_samples={group: samples[group] for group in kept_groups},

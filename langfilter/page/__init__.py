@@ -11,7 +11,7 @@ from langfilter.page.skim import excerpt
 from langfilter.page.text import flow
 from langfilter.verdict import Reason
 
-SIZE_LIMIT = 16 * 1024 * 1024
+SIZE_LIMIT = 12 * 1024 * 1024
 
 
 class Page:

@@ -67,9 +67,13 @@ class _TooDeep(Exception):
     pass
 
 
+def has_too_many_tags(markup: str) -> bool:
+    return len(markup) > _MOST_TAGS and markup.count("<") > _MOST_TAGS
+
+
 def parse_html(markup: str) -> Document:
-    if (tags := markup.count("<")) <= _MOST_TAGS:
-        reader: Any = _Reader(most_depth=_MOST_SEARCH_STEPS // (1 + tags))
+    if not has_too_many_tags(markup):
+        reader: Any = _Reader(most_depth=_MOST_SEARCH_STEPS // (1 + markup.count("<")))
         parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
         try:
             parser.feed(_PLAIN_INLINE_TAG.sub("", markup).encode("utf-8", "ignore"))

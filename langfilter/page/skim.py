@@ -51,10 +51,12 @@ _TAG = r"[a-zA-Z/!?][^>]*+>?"
 
 # The look-ahead turns most tags away before the alternatives are tried.
 _ASIDE = re.compile(rf"<(?=[!aAsSnNtTiIfFrRpPbB])(?:({_SIDE})|({_QUOTED})|{_UNSEEN})")
-_INVISIBLE = re.compile(rf"<(?:{_UNSEEN})")
+_INVISIBLE = re.compile(rf"<(?=[!sStTiIrR])(?:{_UNSEEN})")
 _MAIN = re.compile(r"<main[\s>]")
 _TAGS = re.compile(rf"<{_TAG}(?:\s*+<{_TAG}|(?!))*+\s*+")
-_BREAKING_TAG = re.compile(r"</?(?:br|p|div|li|t[dhr]|h[1-6]|d[dt]|title)\b[^>]*+>?", re.I)
+_BREAKING_TAG = re.compile(
+    r"<(?=[/bpdlth])/?(?:br|p|div|li|t[dhr]|h[1-6]|d[dt]|title)\b[^>]*+>?", re.I
+)
 _REFERENCE = re.compile(r"&#?\w{1,8};")
 # The others are punctuation and Latin accents, which a skim can do without.
 _LETTER_REFERENCE = re.compile(r"&(?:#(?!\d{1,3};|8\d{3};|[xX](?:2\w{3}|\w\w);)|[ao]cy;)")
