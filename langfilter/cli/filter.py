@@ -2,6 +2,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -54,6 +55,10 @@ def run(
                 size = sum(path.stat().st_size for path in files)
                 _follow(work.run(files, report_damage), size, folder)
                 stopped = "finished"
+            except BrokenExecutor:
+                raise LangfilterError(
+                    "a job was killed, perhaps for memory: run it again with fewer --jobs"
+                ) from None
             finally:
                 folder.checkpoint(stopped=stopped, skipped_files=work.skipped_files)
     if work.skipped_files:

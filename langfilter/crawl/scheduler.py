@@ -76,6 +76,8 @@ class Dispatcher:
 
     def _request_for(self, claim: Claim) -> Request:
         meta: dict[str, Any] = {CLAIM_KEY: claim, "download_slot": claim.host}
+        # Even if a user turns those middlewares on: their new request would orphan the claim.
+        meta["dont_retry"] = meta["dont_redirect"] = True
         timeout = self._timeout
         if claim.entry.kind == Kind.SITEMAP:
             meta["download_maxsize"] = SITEMAP_SIZE

@@ -88,6 +88,13 @@ def test_one_broken_page_does_not_cost_the_rest(serve, out):
     assert (site.paths.count("/broken"), kept_paths(out)) == (3, ["/", "/a", "/b"])
 
 
+def test_scrapys_own_retries_and_redirects_cannot_be_turned_on(serve, out):
+    replies = [Reply(status=500), redirect("/a")]
+    site = serve({"/": lambda hit: replies.pop(0), "/a": page(JAPANESE)})
+    crawl(out, site.url, "-s", "RETRY_ENABLED=1", "-s", "REDIRECT_ENABLED=1")
+    assert (kept_paths(out), summary(out)["last_run"]["stopped"]) == (["/a"], "finished")
+
+
 def test_meta_robots_and_x_robots_tag(serve, out):
     site = serve(star("/meta", "/header", "/nofollow", "/other-bot"))
     site.pages |= {
