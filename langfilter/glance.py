@@ -6,7 +6,7 @@ from langfilter.lead import Lead, share_of
 from langfilter.page import Page
 from langfilter.page.content import INDEX_RATIO, LEAST_MAIN_BYTES
 from langfilter.page.formats import Format
-from langfilter.page.skim import skim, visible_text
+from langfilter.page.skim import count_split_words, skim, visible_text
 from langfilter.scripts import Census, Script
 
 _WANTED_SCRIPTS = (Script.CJK, Script.CYRILLIC, Script.MONGOLIAN)
@@ -36,6 +36,7 @@ _QUOTES_MATTER_FROM = 0.15
 # Latin chrome counts little in a full read, so even a little of a wanted script may lead there.
 _NEGLIGIBLE = 0.03
 _CHEAP_TO_PARSE = 1000
+_LETTERS_PER_SPLIT = 100
 _OPENING = 2048
 _OPENING_WEIGHT = 10
 _OPENING_KANJI_WEIGHT = 300
@@ -82,6 +83,10 @@ def glance(page: Page) -> list[Lead]:
     else:
         is_pure = len(_WANTED.findall(text.plain)) <= _NEGLIGIBLE * weight
     if weight < LEAST_MAIN_BYTES or not is_pure:
+        return []
+    # Word processors put ө and ү in spans of their own, for another font.
+    has_words = script in (Script.CYRILLIC, Script.MONGOLIAN)
+    if has_words and _LETTERS_PER_SPLIT * count_split_words(page.markup) > weight:
         return []
 
     letters = dict(plain.letters)

@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import re
 import subprocess
 import sys
 
@@ -144,3 +145,19 @@ def test_a_chart_of_rare_kanji_does_not_outvote_the_prose_around_it():
     chart = " ".join(map(chr, range(0x9A6C - 300, 0x9A6C)))
     assert detect_text(f"{texts.JAPANESE * 2}\n{chart}").language == "ja"
     assert detect_text(f"{texts.CHINESE * 2}\n{chart}").language is None
+
+
+@pytest.mark.parametrize("wrapped", ["[өү]", r"\w"])
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (MONGOLIAN, "mn-Cyrl"),
+        (texts.BURYAT, None),
+        (texts.TRADITIONAL, "mn-Mong"),
+        (JAPANESE, "ja"),
+    ],
+)
+@pytest.mark.parametrize("tags", [r'<span lang="MN">\g<0></span>', r"\g<0><!-- -->"])
+def test_tags_inside_words_do_not_change_the_language(text, language, wrapped, tags):
+    markup = re.sub(wrapped, tags, text * 20)
+    assert detect(page(markup).encode()).language == language

@@ -60,6 +60,9 @@ _BREAKING_TAG = re.compile(
 _REFERENCE = re.compile(r"&#?\w{1,8};")
 # The others are punctuation and Latin accents, which a skim can do without.
 _LETTER_REFERENCE = re.compile(r"&(?:#(?!\d{1,3};|8\d{3};|[xX](?:2\w{3}|\w\w);)|[ao]cy;)")
+_LETTER = "\u0400-\u052f\u180a-\u18aa\ue264-\ue34f"
+_STYLING = r"(?!/?(?i:a|br|p|div|li|t[dhr]|h[1-6]|d[dt]|option)\b)[^<>]*+>"
+_TAG_IN_WORD = re.compile(rf"<(?<=[{_LETTER};]<){_STYLING}(?:<{_STYLING}){{0,9}}(?:[{_LETTER}]|&#)")
 _ANY_TAG = re.compile(f"<{_TAG}")
 
 
@@ -86,6 +89,11 @@ def skim(markup: str) -> Skim:
         side += (plain[: start.start()] + plain[end:]).split("<")[1:]
         plain = plain[start.start() : end]
     return Skim(_strip_tags(plain), _sample(side), _sample(quoted))
+
+
+def count_split_words(markup: str) -> int:
+    """Count the tags inside Cyrillic or Mongolian words, each of which a skim takes for a space."""
+    return len(_TAG_IN_WORD.findall(markup))
 
 
 def _sample(elements: list[str]) -> Sample:
