@@ -22,6 +22,7 @@ CLAIM_KEY = "langfilter_claim"
 
 _SHORTEST_NAP = 0.02
 _LONGEST_NAP = 0.25
+_LONGEST_SHARED_NAP = 0.03  # Other workers free hosts without telling this one.
 _SITEMAP_PATIENCE = 4
 # Twisted keeps idle connections for four minutes, so on a broad crawl they would use up all
 # file descriptors. Only so many hosts may keep theirs.
@@ -105,7 +106,8 @@ class Dispatcher:
     def _set_alarm(self) -> None:
         """Left alone, the engine would ask again only every five seconds."""
         wait = self._run.frontier.seconds_to_wait() or 0.0
-        nap, clock = min(_LONGEST_NAP, max(_SHORTEST_NAP, wait)), self._ticker.clock
+        longest = _LONGEST_SHARED_NAP if self._run.frontier.store.is_shared else _LONGEST_NAP
+        nap, clock = min(longest, max(_SHORTEST_NAP, wait)), self._ticker.clock
         if not (self._alarm and self._alarm.active()):
             self._alarm = clock.callLater(nap, self._wake_engine)
         elif self._alarm.getTime() > clock.seconds() + nap:

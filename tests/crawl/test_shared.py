@@ -31,7 +31,8 @@ def test_workers_split_a_crawl_and_store_each_text_once(serve, redis_server, tmp
     site.pages |= dict.fromkeys(copies, Reply(page(JAPANESE), wait=0.05))
     site.pages["/0"].wait = 2  # The second worker finds the queue empty, and must wait.
     folders = tmp_path / "a", tmp_path / "b"
-    run_workers(folders, site.url + "/0", "--redis", redis_server.url)
+    half_the_hosts_slots = "-s", "CONCURRENT_REQUESTS=4"
+    run_workers(folders, site.url + "/0", "--redis", redis_server.url, *half_the_hosts_slots)
     assert len(records(*folders)) == len({record["text"] for record in records(*folders)}) == 300
     assert all(records(folder) for folder in folders)
     assert set(Counter(site.paths).values()) == {1}
