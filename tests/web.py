@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from typing import NamedTuple
 
-from tests.texts import page
+from tests.texts import japanese, page
 
 
 @dataclass
@@ -35,6 +35,19 @@ def redirect(location, status=302):
 def linking(text, *hrefs, head=""):
     links = "".join(f'<li><a href="{href}">&raquo;</a>' for href in hrefs)
     return page(f"{head}<p>{text}</p><nav><ul>{links}</ul></nav>")
+
+
+def tree(size, wait=0.01, padding=""):
+    """Each page is reached only through its parent, so a lost page loses more."""
+    return {
+        f"/{n}": Reply(
+            linking(
+                japanese(n) + padding, *(f"/{c}" for c in range(3 * n + 1, min(size, 3 * n + 4)))
+            ),
+            wait=wait,
+        )
+        for n in range(size)
+    }
 
 
 def free_port():

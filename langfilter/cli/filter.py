@@ -15,7 +15,8 @@ from langfilter.cli.outcome import LOG_EVERY, sum_up
 from langfilter.cli.terminal import complain, console, remark
 from langfilter.corpus.folder import OutputFolder
 from langfilter.errors import LangfilterError
-from langfilter.filtering import FilterRun, Sieve
+from langfilter.filtering.run import FilterRun
+from langfilter.filtering.sieve import Sieve
 from langfilter.inputs import find_files, refuse_packed
 from langfilter.languages import parse_languages
 from langfilter.quantities import format_size, parse_size

@@ -21,12 +21,9 @@ class Declared(scrapy.Item):
     lang_confidence = scrapy.Field()
 
 
-class Fields:
-    __annotations__ = {"url": str, "lang": str | None, "lang_confidence": float | None}
-
-
 def declaring(name, *bases):
-    body = {"__annotations__": dict(Fields.__annotations__), "__module__": __name__}
+    types = {"url": str, "lang": str | None, "lang_confidence": float | None}
+    body = {"__annotations__": types, "__module__": __name__}
     return type(name, bases, body | {"lang": None, "lang_confidence": None})
 
 

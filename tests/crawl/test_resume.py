@@ -17,21 +17,8 @@ from tests.commands import (
     summary,
     wait_until,
 )
-from tests.texts import JAPANESE, japanese
-from tests.web import Reply, linking
-
-
-def tree(size, wait=0.01, padding=""):
-    """Each page is reached only through its parent, so a lost page loses more."""
-    return {
-        f"/{n}": Reply(
-            linking(
-                japanese(n) + padding, *(f"/{c}" for c in range(3 * n + 1, min(size, 3 * n + 4)))
-            ),
-            wait=wait,
-        )
-        for n in range(size)
-    }
+from tests.texts import JAPANESE
+from tests.web import tree
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

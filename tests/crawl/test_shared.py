@@ -13,9 +13,8 @@ from tests.commands import (
     start_crawl,
     wait_until,
 )
-from tests.crawl.test_resume import tree
 from tests.texts import CHINESE, JAPANESE, page
-from tests.web import Reply, free_port, linking
+from tests.web import Reply, free_port, linking, tree
 
 
 def run_workers(folders, *arguments):

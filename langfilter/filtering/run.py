@@ -1,70 +1,21 @@
-"""Judging stored pages into an output folder, on several cores.
-
-One process reads and writes. Others judge batches, whose results are taken in order, so the
-corpus is the same however many there are.
-"""
+"""One run of the filter: which files to read, and what to store."""
 
 import json
-import multiprocessing
-import os
-import signal
-import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from langfilter.corpus.folder import OutputFolder
-from langfilter.corpus.records import Record, make_record
 from langfilter.corpus.tally import DUPLICATE
+from langfilter.filtering.pool import sift_in_order
+from langfilter.filtering.sieve import Dropped, Outcome, Sieve
 from langfilter.inputs import read_items
 from langfilter.inputs.items import Damage, Item
-from langfilter.judge import Detector
-from langfilter.page.directives import directives
-from langfilter.policy import Policy
-from langfilter.verdict import Verdict
 
 DAMAGED = "damaged input"
 
 _BATCH_LENGTH = 1 << 20
 _BATCH_ITEMS = 500
-_BATCHES_PER_JOB = 3
-
-
-class Dropped(NamedTuple):
-    url: str
-    reason: str
-    verdict: Verdict | None = None
-    text: str = ""
-
-
-class Sieve:
-    """Turns items into records, or reasons to drop them."""
-
-    def __init__(self, languages: frozenset[str], detector_options: dict[str, Any]) -> None:
-        self.languages = languages
-        self.detector_options = detector_options
-        self._detector = Detector(**detector_options)
-        self._policy = Policy(languages, keep_unknown=False)
-
-    def sift(self, items: list[Item]) -> list[Record | Dropped]:
-        return [self._sift_one(item) for item in items]
-
-    def _sift_one(self, item: Item) -> Record | Dropped:
-        if not 200 <= item.status < 300:
-            return Dropped(item.url, f"HTTP {item.status}")
-        if item.url.startswith("http") and item.url.endswith("/robots.txt"):
-            return Dropped(item.url, "robots.txt")
-        page = item.page()
-        verdict = self._detector.judge(page)
-        if reason := self._policy.reason_to_drop(verdict):
-            return Dropped(item.url, reason, verdict, page.excerpt)
-        if "noindex" in directives([*item.robots, *page.document.robots]):
-            return Dropped(item.url, "noindex", verdict)
-        text = item.content if isinstance(item.content, str) else page.text
-        return make_record(item.url, item.fetched_at, item.title or page.title, text, verdict)
 
 
 @dataclass
@@ -92,7 +43,7 @@ class FilterRun:
 
     def run(self, files: Iterable[Path], on_damage: Callable[[str], None]) -> Iterator[int]:
         """Do the work, and yield now and then how many bytes of the files are done."""
-        for batch, outcomes in self._sifted(self._batches(files)):
+        for batch, outcomes in sift_in_order(self._sieve, self._batches(files), self._jobs):
             for outcome in outcomes:
                 self._store(outcome)
             for damage in batch.damage:
@@ -103,7 +54,7 @@ class FilterRun:
             self._folder.checkpoint_if_due()
             yield batch.bytes_done
 
-    def _store(self, outcome: Record | Dropped) -> None:
+    def _store(self, outcome: Outcome) -> None:
         if isinstance(outcome, Dropped):
             self._folder.count_dropped(*outcome)
         elif self._folder.has_text(outcome):
@@ -141,22 +92,6 @@ class FilterRun:
         states = [(name, status.st_size, status.st_mtime_ns) for name, status in files]
         return json.dumps([states, options], default=str, sort_keys=True)
 
-    def _sifted(self, batches: Iterable[_Batch]) -> Iterator[tuple[_Batch, list[Record | Dropped]]]:
-        if self._jobs == 1:
-            yield from ((batch, self._sieve.sift(batch.items)) for batch in batches)
-            return
-        # A forked worker would inherit the folder's lock, and keep it after a kill.
-        context = multiprocessing.get_context("spawn")
-        arguments = self._sieve.languages, self._sieve.detector_options
-        waiting: deque[tuple[_Batch, Future[list[Record | Dropped]]]] = deque()
-        with ProcessPoolExecutor(self._jobs, context, _start_worker, arguments) as pool:
-            for batch in batches:
-                waiting.append((batch, pool.submit(_sift_in_worker, batch.items)))
-                if len(waiting) > _BATCHES_PER_JOB * self._jobs:
-                    oldest, outcomes = waiting.popleft()
-                    yield oldest, outcomes.result()
-            yield from ((batch, outcomes.result()) for batch, outcomes in waiting)
-
 
 def _read(path: Path) -> Iterator[tuple[Item | Damage, int]]:
     try:
@@ -165,23 +100,3 @@ def _read(path: Path) -> Iterator[tuple[Item | Damage, int]]:
                 yield found, file.tell()
     except OSError as error:
         yield Damage(f"{path} cannot be read ({error.strerror})"), 0
-
-
-_worker_sieve: Sieve
-
-
-def _start_worker(languages: frozenset[str], detector_options: dict[str, Any]) -> None:
-    global _worker_sieve
-    _worker_sieve = Sieve(languages, detector_options)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _sift_in_worker(items: list[Item]) -> list[Record | Dropped]:
-    return _worker_sieve.sift(items)

@@ -1,0 +1,1 @@
+"""Judging stored pages into an output folder."""
