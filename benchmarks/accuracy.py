@@ -3,9 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from benchmarks.data import Example, data_folder, folds, lines, pages, print_table, running_text
+from benchmarks.data import (
+    Example,
+    data_folder,
+    folds,
+    kanji_lines,
+    lines,
+    pages,
+    print_table,
+    running_text,
+)
 from benchmarks.peers import peers
-from corpora.build import Source, kanji_table, profile, rivals_table
+from corpora.build import profile, rivals_table
+from corpora.kanji import kanji_table
+from corpora.sources import Source
 from langfilter import Detector, Page, Verdict
 from langfilter.evaluation import BANDS
 from langfilter.mongolian.matcher import Matcher
@@ -53,7 +64,7 @@ def main() -> None:
     )
     hard = [Example("Hard cases right", c["label"], c["body"], c["content_type"]) for c in cases()]
     bodies = [*pages(folder), *hard]
-    examples = [*bodies, *lines(sources)]
+    examples = [*bodies, *kanji_lines(pages(folder)), *lines(sources)]
     judged = [(example, judge(shipped, example)) for example in examples]
     held_out = []
     for training, test in folds(sources):

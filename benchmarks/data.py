@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora.build import Source, read_sources
+from corpora.sources import Source, read_sources
+from langfilter import read_page
 from langfilter.languages import ALL
 
 FOLDS = 5
@@ -18,6 +19,7 @@ _CONTENT_TYPES = {"html": "text/html", "feed": "application/xml", "text": "text/
 _MOST_LINES = 300
 _LONGEST_LINE = 300
 _CJK = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_KANA = re.compile("[\u3040-\u30ff]")
 _OTHER_LETTERS = re.compile("[\u0400-\u04ff\u1820-\u18aa\ue264-\ue34f]")
 _REFUSALS = {
     **dict.fromkeys(["zh-Hans", "zh-Hant", "yue", "lzh", "ko"], "Chinese, Korean"),
@@ -50,6 +52,20 @@ def pages(folder: Path) -> Iterator[Example]:
             row = f"Pages: {label} found" if label in ALL else "Pages: others refused"
             body = (folder / "pages" / about["file"]).read_bytes()
             yield Example(row, label, body, _CONTENT_TYPES[about["kind"]])
+
+
+def kanji_lines(examples: Iterable[Example]) -> Iterator[Example]:
+    """Yield the short lines without kana in Japanese and Chinese pages, such as headings."""
+    found = {
+        (page.label, line)
+        for page in examples
+        if page.label in {"ja", "zh-Hans", "zh-Hant"} and isinstance(page.content, bytes)
+        for line in read_page(page.content, page.content_type).text.split("\n")
+        if max(6, len(line) / 2) <= len(_CJK.findall(line)) <= 20 and not _KANA.search(line)
+    }
+    for label, line in sorted(found):
+        row = "ja found" if label == "ja" else "Chinese refused"
+        yield Example(f"Kanji-only lines of pages: {row}", label, line)
 
 
 def running_text(folder: Path) -> list[Source]:

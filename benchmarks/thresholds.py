@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from benchmarks.data import Example, data_folder, folds, lines, print_table, running_text
-from corpora.build import CYRILLIC_LANGUAGES, Source, kanji_table, profile, rivals_table
+from corpora.build import CYRILLIC_LANGUAGES, profile, rivals_table
+from corpora.kanji import kanji_table
+from corpora.sources import Source
 from langfilter import Detector
 from langfilter.mongolian.matcher import Match, Matcher
 from langfilter.mongolian.rivals import Rivals

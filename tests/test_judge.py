@@ -51,6 +51,19 @@ def test_refused(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("市立病院前", "ja"),
+        ("公民館利用規約", "ja"),
+        ("社会信用体系", None),
+        ("圖書館組織規程", None),
+    ],
+)
+def test_kanji_that_both_languages_write_are_told_apart_by_their_words(text, language):
+    assert detect_text(text).language == language
+
+
+@pytest.mark.parametrize(
     ("body", "reason"),
     [
         (b"", Reason.TOO_LITTLE_TEXT),
