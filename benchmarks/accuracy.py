@@ -18,7 +18,7 @@ from corpora.build import profile, rivals_table
 from corpora.kanji import kanji_table
 from corpora.sources import Source
 from langfilter import Detector, Page, Verdict
-from langfilter.evaluation import BANDS
+from langfilter.evaluation import BANDS, band_of
 from langfilter.mongolian.matcher import Matcher
 from langfilter.mongolian.rivals import Rivals
 from langfilter.mongolian.words import WRITINGS
@@ -50,8 +50,7 @@ def band_rates(judged: list[tuple[Example, Verdict]]) -> list[str]:
     bands: dict[float, list[bool]] = {least: [] for least in BANDS}
     for example, verdict in judged:
         if verdict.language:
-            least = max(x for x in BANDS if x <= verdict.confidence)
-            bands[least].append(verdict.language == example.language)
+            bands[band_of(verdict.confidence)].append(verdict.language == example.language)
     return [f"{sum(x) / len(x):.1%} of {len(x):,}" if x else "none" for x in bands.values()]
 
 
@@ -63,8 +62,9 @@ def main() -> None:
         Detector(japanese_method="published"),
     )
     hard = [Example("Hard cases right", c["label"], c["body"], c["content_type"]) for c in cases()]
-    bodies = [*pages(folder), *hard]
-    examples = [*bodies, *kanji_lines(pages(folder)), *lines(sources)]
+    saved = list(pages(folder))
+    bodies = [*saved, *hard]
+    examples = [*bodies, *kanji_lines(saved), *lines(sources)]
     judged = [(example, judge(shipped, example)) for example in examples]
     held_out = []
     for training, test in folds(sources):

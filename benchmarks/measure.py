@@ -19,7 +19,6 @@ _ENDINGS = "について調べました。 を利用できます。 が変わり
 class Cost(NamedTuple):
     cpu: float
     wall: float
-    megabytes: float
 
 
 def cpu_of(work: Callable[[], object]) -> float:
@@ -33,13 +32,13 @@ def cost_of(*commands: list[str]) -> Cost:
     start = time.monotonic()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     children = [subprocess.Popen(command, env=environment(), **quiet) for command in commands]
-    cpu = kilobytes = 0
+    cpu = 0.0
     for child in children:
         _, child.returncode, usage = os.wait4(child.pid, 0)
         if child.returncode:
             raise SystemExit(f"failed: {child.args}")
-        cpu, kilobytes = cpu + usage.ru_utime + usage.ru_stime, kilobytes + usage.ru_maxrss
-    return Cost(cpu, time.monotonic() - start, kilobytes / 1000)
+        cpu += usage.ru_utime + usage.ru_stime
+    return Cost(cpu, time.monotonic() - start)
 
 
 def sentence(chance: random.Random) -> str:

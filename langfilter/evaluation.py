@@ -15,7 +15,6 @@ from langfilter.verdict import Verdict
 ANY = "all"
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.99)
 
-_MIN_CONFIDENCES = (0.0, 0.5, 0.7, 0.9, 0.99)
 _JAPANESE_STEPS = (-0.3, -0.15, 0.0, 0.15, 0.3)
 _MONGOLIAN_STEPS = (-0.4, -0.2, -0.1, 0.0, 0.1)
 _SCRIPTS = {JAPANESE: Script.CJK, TRADITIONAL: Script.MONGOLIAN, CYRILLIC: Script.CYRILLIC}
@@ -77,7 +76,7 @@ class Evaluation:
         for language, score in self.scores.items():
             score.count(language, meant, found)
         if found:
-            self.bands[max(x for x in BANDS if x <= verdict.confidence)].count(ANY, meant, found)
+            self.bands[band_of(verdict.confidence)].count(ANY, meant, found)
         for trial in self.trials:
             can_differ = trial.language == ANY or verdict.script == _SCRIPTS[trial.language]
             answer = trial.detector.judge(page).language if can_differ else found
@@ -88,7 +87,7 @@ class Evaluation:
         return verdict
 
     def _other_thresholds(self) -> list[tuple[str, str, float]]:
-        others = [(ANY, "min_confidence", value) for value in _MIN_CONFIDENCES]
+        others = [(ANY, "min_confidence", value) for value in BANDS]
         base = self._detector.japanese_threshold
         others += [(JAPANESE, "japanese_threshold", base + step) for step in _JAPANESE_STEPS]
         for writing in (UNICODE, CYRILLIC_WRITING):
@@ -97,6 +96,10 @@ class Evaluation:
                 (writing.language, "mongolian_threshold", base + x) for x in _MONGOLIAN_STEPS
             ]
         return others
+
+
+def band_of(confidence: float) -> float:
+    return max(least for least in BANDS if least <= confidence)
 
 
 def _narrowed(meant: set[str], verdict: Verdict) -> set[str]:

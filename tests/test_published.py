@@ -1,4 +1,4 @@
-"""Figures worked out by hand from the published steps."""
+"""Figures worked out from the published steps."""
 
 import pytest
 

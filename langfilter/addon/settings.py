@@ -66,9 +66,9 @@ class Config:
         lang_field = read("LANG_FIELD", _field_name)
         return cls(
             detector=read("PROFILES", lambda paths: Detector(profiles=_list(paths), **options)),
-            policy=Policy(read("LANGUAGES", parse_languages), read("KEEP_UNKNOWN", _boolean)),
+            policy=Policy(read("LANGUAGES", parse_languages), read("KEEP_UNKNOWN", parse_boolean)),
             drop_items=read("ACTION", _one_of("tag", "drop")) == "drop",
-            drop_responses=read("DROP_RESPONSES", _boolean),
+            drop_responses=read("DROP_RESPONSES", parse_boolean),
             item_fields=read("ITEM_FIELDS", lambda names: list(map(_field_name, _list(names)))),
             lang_field=lang_field,
             confidence_field=read("CONFIDENCE_FIELD", lambda name: _field_name(name, lang_field)),
@@ -82,6 +82,10 @@ def config_of(crawler: Crawler) -> Config:
     if crawler not in _configs:
         _configs[crawler] = Config.from_settings(crawler.settings)
     return _configs[crawler]
+
+
+def parse_boolean(value: Any) -> bool:
+    return BaseSettings({"value": value}).getbool("value")
 
 
 def _refuse_unknown_names(settings: BaseSettings) -> None:
@@ -105,10 +109,6 @@ def _fraction(value: Any) -> float:
     if not 0 <= (number := float(value)) <= 1:
         raise ValueError("use a number from 0 to 1")
     return number
-
-
-def _boolean(value: Any) -> bool:
-    return BaseSettings({"value": value}).getbool("value")
 
 
 def _list(value: Any) -> list[Any]:

@@ -6,6 +6,7 @@ from typing import BinaryIO
 MAGIC = b"\x1f\x8b\x08"
 
 _CHUNK = 1 << 16
+_GZIP_WRAPPER = zlib.MAX_WBITS | 16
 
 
 class DamagedGzip(Exception):
@@ -49,9 +50,14 @@ class GzipMembers:
         return self._position
 
     def _start_member(self, pending: bytes) -> None:
-        self._inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
+        self._inflater = zlib.decompressobj(_GZIP_WRAPPER)
         self._pending = pending
         self._in_member = False
+
+
+def inflate_start(data: bytes, most: int) -> bytes:
+    """Return at most so many bytes of gzipped data, which may be cut short."""
+    return zlib.decompressobj(_GZIP_WRAPPER).decompress(data, most)
 
 
 def seek_to(file: BinaryIO, marker: bytes, start: int) -> bool:

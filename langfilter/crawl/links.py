@@ -1,7 +1,6 @@
 """From a page or a sitemap to the frontier entries that it leads to."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterable
 from itertools import islice
 from urllib.parse import urljoin
@@ -11,6 +10,7 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 from w3lib.encoding import resolve_encoding
 
 from langfilter.addresses import host_of, normalize, without_noise
+from langfilter.corpus.gzips import inflate_start
 from langfilter.crawl.entries import Entry, Hint, Kind
 from langfilter.crawl.hints import Hinter, is_trap
 from langfilter.page import Page
@@ -61,7 +61,7 @@ class LinkReader:
 
     def of_sitemap(self, source: Entry, body: bytes) -> list[Entry]:
         if body.startswith(b"\x1f\x8b"):
-            body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, SITEMAP_SIZE)
+            body = inflate_start(body, SITEMAP_SIZE)
         text = body.decode("utf-8-sig", "replace").lstrip()
         if text.startswith("<"):
             found = [match[1] for match in islice(_LOCATION.finditer(text), _MOST_LINKS)]

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from scrapy.settings import BaseSettings
-
+from langfilter.addon.settings import parse_boolean
 from langfilter.corpus.folder import DEFAULT_SHARD_SIZE
 from langfilter.crawl.seeds import read_seeds
 from langfilter.errors import LangfilterError
@@ -66,10 +65,6 @@ class CrawlOptions:
         return cls(seeds, languages, **values)
 
 
-def _flag(value: str) -> bool:
-    return BaseSettings({"value": value}).getbool("value")
-
-
 _READERS: dict[str, Callable[[str], Any]] = {
     "out": Path,
     "delay": float,
@@ -77,5 +72,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["max_depth", "max_pages"], int),
     **dict.fromkeys(["max_text", "shard_size"], parse_size),
     **dict.fromkeys(["contact", "redis", "crawl_name"], str),
-    **dict.fromkeys(["discover", "focus", "warc", "allow_private", "verify"], _flag),
+    **dict.fromkeys(["discover", "focus", "warc", "allow_private", "verify"], parse_boolean),
 }

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from io import BufferedIOBase, BufferedReader
 from pathlib import Path
 
-from langfilter.corpus.gzips import MAGIC
+from langfilter.corpus.gzips import MAGIC, inflate_start
 from langfilter.corpus.manifest import SHARDS, is_output_folder, read_languages
 from langfilter.errors import LangfilterError
 from langfilter.inputs.archives import is_archive, read_archive
@@ -59,7 +59,7 @@ def read_items(path: Path, file: BufferedReader) -> Iterator[Item | Damage]:
         is_gzipped = head.startswith(MAGIC)
         content: BufferedIOBase = gzip.GzipFile(fileobj=file) if is_gzipped else file
         if is_gzipped:
-            head = _inflated_start(head)
+            head = _head_inside(head)
         if is_archive(path, head):
             yield from read_archive(path, file, is_gzipped=is_gzipped)
         elif is_json_lines(path, head):
@@ -70,6 +70,15 @@ def read_items(path: Path, file: BufferedReader) -> Iterator[Item | Damage]:
         yield Damage(f"{path} is cut short")
     except (OSError, zlib.error) as error:
         yield Damage(f"{path} cannot be read ({getattr(error, 'strerror', None) or error})")
+
+
+def read_undamaged(path: Path) -> Iterator[Item]:
+    """Yield what a file holds, for work that must not go on with a part of it."""
+    with path.open("rb") as file:
+        for item in read_items(path, file):
+            if isinstance(item, Damage):
+                raise LangfilterError(f"{item.message}: mend it, or leave it out")
+            yield item
 
 
 def refuse_packed(path: Path) -> None:
@@ -84,8 +93,8 @@ def refuse_packed(path: Path) -> None:
         raise LangfilterError(f"{path} is not a regular file: save it to one first")
 
 
-def _inflated_start(data: bytes) -> bytes:
+def _head_inside(data: bytes) -> bytes:
     try:
-        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, _HEAD)
+        return inflate_start(data, _HEAD)
     except zlib.error:
         return b""

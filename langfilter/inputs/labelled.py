@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from langfilter.errors import LangfilterError
-from langfilter.inputs import find_files, read_body, read_items
+from langfilter.inputs import find_files, read_body, read_undamaged
 from langfilter.inputs.items import Damage, Item
 from langfilter.inputs.lines import read_objects
 from langfilter.languages import CYRILLIC, JAPANESE, TRADITIONAL
@@ -42,11 +42,8 @@ def _of_folder(folder: Path) -> Iterator[tuple[str, Item]]:
         label, *rest = path.relative_to(folder).parts
         if not rest:
             raise LangfilterError(f"{path} has no label: move it to a subfolder such as ja or en")
-        with path.open("rb") as file:
-            for item in read_items(path, file):
-                if isinstance(item, Damage):
-                    raise LangfilterError(f"{item.message}: mend it, or leave it out")
-                yield label, item
+        for item in read_undamaged(path):
+            yield label, item
 
 
 def _of_list(path: Path) -> Iterator[tuple[str, Item]]:

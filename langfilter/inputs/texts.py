@@ -6,8 +6,8 @@ from pathlib import Path
 
 from langfilter.corpus.gzips import MAGIC
 from langfilter.errors import LangfilterError
-from langfilter.inputs import find_files, read_items
-from langfilter.inputs.items import Damage, Item
+from langfilter.inputs import find_files, read_undamaged
+from langfilter.inputs.items import Item
 from langfilter.page import SIZE_LIMIT, Page
 from langfilter.page.formats import Format
 
@@ -17,16 +17,13 @@ _PIECE = 1 << 16
 def read_documents(paths: Iterable[Path]) -> Iterator[Iterable[str]]:
     """Yield each file, page or record as pieces of its text."""
     for path in find_files(paths):
-        with path.open("rb") as file:
-            for item in read_items(path, file):
-                if isinstance(item, Damage):
-                    raise LangfilterError(f"{item.message}: mend it, or leave it out")
-                if isinstance(item.content, str):
-                    yield [item.content]
-                elif len(item.content) > SIZE_LIMIT and item.url.startswith("file:"):
-                    yield _long_text(path, item)
-                elif 200 <= item.status < 300:
-                    yield [item.page().text]
+        for item in read_undamaged(path):
+            if isinstance(item.content, str):
+                yield [item.content]
+            elif len(item.content) > SIZE_LIMIT and item.url.startswith("file:"):
+                yield _long_text(path, item)
+            elif 200 <= item.status < 300:
+                yield [item.page().text]
 
 
 def _long_text(path: Path, item: Item) -> Iterator[str]:

@@ -73,8 +73,7 @@ def _vote(sample: str, table: NgramTable) -> Vote:
         if abs(evidence + margin) < _BEYOND_DOUBT:
             margin = table.margin(scores + table.scores(kanji_pairs(sample)))
         evidence += margin
+        # A chart of rare kanji is no language's text, and gets little say.
         if table.best(scores) < _LEAST_FLUENCY * kanji:
-            letters -= (
-                kanji - 1
-            )  # A chart of rare kanji is no language's text, and gets little say.
+            letters -= kanji - 1
     return Vote(likelihood(evidence / _NATS_PER_LOG_ODDS), letters)
