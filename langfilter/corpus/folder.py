@@ -76,8 +76,8 @@ class OutputFolder:
                 "free some space, then run the same command to resume"
             ) from None
 
-    def has_text(self, record: Record) -> bool:
-        return self._exists("records WHERE digest", text_digest(record["text"]))
+    def has_text(self, digest: bytes) -> bool:
+        return self._exists("records WHERE digest", digest)
 
     def has_address(self, record: Record) -> bool:
         return self._exists("records WHERE id", record["id"])
@@ -88,14 +88,14 @@ class OutputFolder:
     def mark_finished(self, signature: str) -> None:
         self._index.execute("INSERT OR IGNORE INTO finished_inputs VALUES (?)", [signature])
 
-    def append(self, record: Record, *, sync: bool) -> None:
-        """Write a record. With ``sync`` it survives even a power cut once this returns."""
+    def append(self, record: Record, digest: bytes, *, sync: bool) -> None:
+        """Write a record, given its ``text_digest``. With ``sync`` it survives a power cut."""
         line = to_line(record)
         if self._size and self._size + len(line) > self._shard_size:
             self._sync_shard()
             self._shard, self._size = self._shard + 1, 0
         self._size = append_whole(self._shard_path(self._shard), line, sync=sync)
-        self._index_record(record)
+        self._index_record(record, digest)
         self.run.count_kept(record)
 
     def count_dropped(
@@ -134,9 +134,8 @@ class OutputFolder:
     def _exists(self, condition: str, value: str | bytes) -> bool:
         return bool(self._index.execute(f"SELECT 1 FROM {condition} = ?", [value]).fetchone())
 
-    def _index_record(self, record: Record) -> None:
-        row = [text_digest(record["text"]), record["id"]]
-        self._index.execute("INSERT OR IGNORE INTO records VALUES (?, ?)", row)
+    def _index_record(self, record: Record, digest: bytes) -> None:
+        self._index.execute("INSERT OR IGNORE INTO records VALUES (?, ?)", [digest, record["id"]])
         self.total.count_kept(record)
 
     def _shard_path(self, number: int) -> Path:
@@ -165,7 +164,8 @@ class OutputFolder:
                 if not line.endswith(b"\n"):
                     break
                 try:
-                    self._index_record(json.loads(line))
+                    record = json.loads(line)
+                    self._index_record(record, text_digest(record["text"]))
                 except (ValueError, KeyError, TypeError):
                     raise LangfilterError(
                         f"{shard} has a line at byte {size} that is no record: mend or remove it"

@@ -60,7 +60,7 @@ class Hinter:
     def hint(self, url: str, link: Link, source: str, misses: int) -> Hint:
         """Judge a link on the page ``source``, which lies ``misses`` pages from a wanted one."""
         label = link.text[:_LONGEST_LABEL].strip()
-        if _DATED.search(url) or is_calendar(url):
+        if _DATED.search(url) or _names_a_calendar(url):
             return Hint.DATED
         if link.hreflang and link.hreflang != "x-default":
             return Hint.STRONG if link.hreflang[:2].lower() in self._tags else Hint.FAR
@@ -82,7 +82,11 @@ def is_calendar(url: str) -> bool:
     """Whether an address calls itself a calendar, or is dated in the future."""
     dated = _DATED.search(url)
     is_future = dated and int(dated[1] or dated[2] or 0) > datetime.now(UTC).year + 1
-    return bool(is_future or _CALENDAR.search(url, url.find("/", len("https://"))))
+    return bool(is_future or _names_a_calendar(url))
+
+
+def _names_a_calendar(url: str) -> bool:
+    return bool(_CALENDAR.search(url, url.find("/", len("https://"))))
 
 
 def is_trap(url: str) -> bool:

@@ -175,7 +175,7 @@ class Visits:
     def _store(self, record: Record) -> Gain | None:
         """Write a record unless it is known. Return ``None`` if it is too early to tell."""
         digest = text_digest(record["text"])
-        if self._folder.has_text(record) or self._folder.has_address(record):
+        if self._folder.has_text(digest) or self._folder.has_address(record):
             status = TextStatus.STORED
         else:
             status = self._frontier.store.reserve_text(digest, record["id"])
@@ -184,7 +184,7 @@ class Visits:
         if status is TextStatus.STORED:
             self._folder.count_dropped(record["url"], DUPLICATE, text=record["text"])
             return Gain(digest, is_new=False)
-        self._folder.append(record, sync=True)
+        self._folder.append(record, digest, sync=True)
         return Gain(digest, True, None if is_calendar(record["url"]) else shape_of(record["text"]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.records import text_digest
 from langfilter.corpus.tally import DUPLICATE
 from langfilter.filtering.pool import sift_in_order
 from langfilter.filtering.sieve import Dropped, Outcome, Sieve
@@ -57,10 +58,10 @@ class FilterRun:
     def _store(self, outcome: Outcome) -> None:
         if isinstance(outcome, Dropped):
             self._folder.count_dropped(*outcome)
-        elif self._folder.has_text(outcome):
+        elif self._folder.has_text(digest := text_digest(outcome["text"])):
             self._folder.count_dropped(outcome["url"], DUPLICATE, text=outcome["text"])
         else:
-            self._folder.append(outcome, sync=False)
+            self._folder.append(outcome, digest, sync=False)
 
     def _batches(self, files: Iterable[Path]) -> Iterator[_Batch]:
         batch, bytes_done = _Batch(), 0
