@@ -14,7 +14,7 @@ expected |= {
     "langfilter/py.typed",
     "langfilter/corpus/data/report.html.jinja",
     "langfilter/demo/site/index.html",
-    "langfilter/mongolian/data/mn-Mong.json",
+    "langfilter/detection/mongolian/data/mn-Mong.json",
 }
 with ZipFile(sys.argv[1]) as wheel:
     found = {name for name in wheel.namelist() if ".dist-info/" not in name}

@@ -18,10 +18,10 @@ from corpora.build import profile, rivals_table
 from corpora.kanji import kanji_table
 from corpora.sources import Source
 from langfilter import Detector, Page, Verdict
-from langfilter.evaluation import BANDS, band_of
-from langfilter.mongolian.matcher import Matcher
-from langfilter.mongolian.rivals import Rivals
-from langfilter.mongolian.words import WRITINGS
+from langfilter.detection.evaluation import BANDS, band_of
+from langfilter.detection.mongolian.matcher import Matcher
+from langfilter.detection.mongolian.rivals import Rivals
+from langfilter.detection.mongolian.words import WRITINGS
 from tests.texts import cases
 
 

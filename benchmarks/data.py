@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from corpora.sources import Source, read_sources
 from langfilter import read_page
-from langfilter.languages import ALL
+from langfilter.verdict import ALL
 
 FOLDS = 5
 

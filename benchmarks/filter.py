@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.data import data_folder, pages, print_table
 from benchmarks.measure import cost_of
-from tests.archives import response
 from tests.commands import command
+from tests.warcs import response
 
 COPIES = 12
 READ = """import sys, warcio

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.data import print_table
 from benchmarks.measure import cpu_of
-from langfilter.crawl.entries import Entry, Hint
-from langfilter.crawl.frontier import Frontier
 from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.sqlite import SqliteStore
+from langfilter.frontier.entries import Entry, Hint
+from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.sqlite import SqliteStore
 
 ADDRESSES_PER_HOST = 20
 STEPS = 20_000

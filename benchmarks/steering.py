@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.data import print_table
 from benchmarks.web import Web
-from langfilter.addresses import host_of
+from langfilter.urls import host_of
 from tests.commands import crawl, records
 from tests.web import Site
 

@@ -9,9 +9,9 @@ from corpora.build import CYRILLIC_LANGUAGES, profile, rivals_table
 from corpora.kanji import kanji_table
 from corpora.sources import Source
 from langfilter import Detector
-from langfilter.mongolian.matcher import Match, Matcher
-from langfilter.mongolian.rivals import Rivals
-from langfilter.mongolian.words import CYRILLIC_WRITING, UNICODE, WRITINGS
+from langfilter.detection.mongolian.matcher import Match, Matcher
+from langfilter.detection.mongolian.rivals import Rivals
+from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE, WRITINGS
 
 SIZES = (500, 2000, 10_000, 30_000)
 FLOORS = (0.0, 0.08, 0.15, 0.25, 0.35)

@@ -9,10 +9,10 @@ from scrapy.settings import Settings
 
 from benchmarks.data import print_table
 from benchmarks.measure import article, cost_of
-from langfilter.crawl.entries import Entry
-from langfilter.crawl.frontier import Frontier
 from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.redis import RedisStore
+from langfilter.frontier.entries import Entry
+from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.redis import RedisStore
 from tests.commands import command, crawl_arguments, records
 from tests.redis_server import RedisServer
 from tests.web import Hit, Reply, Site

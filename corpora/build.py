@@ -10,12 +10,12 @@ from pathlib import Path
 
 from corpora.kanji import kanji_table
 from corpora.sources import Source, rates, read_sources, source_list
-from langfilter.japanese.kanji import KANJI_TABLE
-from langfilter.mongolian.profile import Profile, shipped_path
-from langfilter.mongolian.rivals import RIVALS_TABLE, trigrams
-from langfilter.mongolian.training import DEFAULT_N, WordCounts
-from langfilter.mongolian.words import WRITINGS, Writing, cyrillic_words
-from langfilter.ngrams import NgramTable, log_above
+from langfilter.detection.japanese.kanji import KANJI_TABLE
+from langfilter.detection.mongolian.profile import Profile, shipped_path
+from langfilter.detection.mongolian.rivals import RIVALS_TABLE, trigrams
+from langfilter.detection.mongolian.training import DEFAULT_N, WordCounts
+from langfilter.detection.mongolian.words import WRITINGS, Writing, cyrillic_words
+from langfilter.detection.ngrams import NgramTable, log_above
 from langfilter.page.encoding import EVERYDAY_CHARACTERS
 
 CYRILLIC_LANGUAGES = ["mn-Cyrl", "bxr", "xal", "ru", "uk", "kk", "ky", "tt", "ba", "sah", "tyv"]

@@ -9,8 +9,13 @@ from opencc import OpenCC
 from wordfreq import get_frequency_dict
 
 from corpora.sources import Source, as_rates, rates
-from langfilter.japanese.kanji import common_kanji, japanese_only_kanji, kanji_pairs, single_kanji
-from langfilter.ngrams import NgramTable, log_above
+from langfilter.detection.japanese.kanji import (
+    common_kanji,
+    japanese_only_kanji,
+    kanji_pairs,
+    single_kanji,
+)
+from langfilter.detection.ngrams import NgramTable, log_above
 
 KANJI_LANGUAGES = {
     "ja": ["ja"],

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from langfilter.detection.detector import Detector, detect, detect_text
 from langfilter.errors import LangfilterError
-from langfilter.judge import Detector, detect, detect_text
 from langfilter.page import Page, read_page
 from langfilter.verdict import Reason, Verdict
 

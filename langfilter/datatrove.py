@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from langfilter.detection.detector import Detector
+from langfilter.detection.policy import Policy
 from langfilter.errors import missing_extra
-from langfilter.judge import Detector
-from langfilter.languages import ALL, UNDETERMINED, parse_languages
-from langfilter.policy import Policy
+from langfilter.verdict import ALL, UNDETERMINED, parse_languages
 
 with missing_extra("datatrove"):
     from datatrove.data import Document

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from langfilter import Detector, detect, detect_text, read_page
-from langfilter.mongolian.words import traditional_words
+from langfilter.detection.mongolian.words import traditional_words
 from tests import texts
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=200)

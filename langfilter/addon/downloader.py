@@ -14,10 +14,9 @@ from w3lib.encoding import resolve_encoding
 
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count, warn_if_nothing_was_kept
-from langfilter.languages import UNDETERMINED
 from langfilter.page import Page
 from langfilter.page.formats import Format
-from langfilter.verdict import Verdict
+from langfilter.verdict import UNDETERMINED, Verdict
 
 logger = logging.getLogger(__name__)
 

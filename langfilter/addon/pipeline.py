@@ -12,8 +12,7 @@ from langfilter.addon.settings import config_of
 from langfilter.addon.spider import item_verdicts_of
 from langfilter.addon.stats import count
 from langfilter.addon.tagging import with_fields
-from langfilter.languages import UNDETERMINED
-from langfilter.verdict import Verdict
+from langfilter.verdict import UNDETERMINED, Verdict
 
 logger = logging.getLogger(__name__)
 

@@ -11,11 +11,11 @@ from weakref import WeakKeyDictionary
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from langfilter.detection.detector import JAPANESE_METHODS, Detector
+from langfilter.detection.japanese.detector import DEFAULT_THRESHOLD
+from langfilter.detection.policy import Policy
 from langfilter.errors import LangfilterError
-from langfilter.japanese.detector import DEFAULT_THRESHOLD
-from langfilter.judge import JAPANESE_METHODS, Detector
-from langfilter.languages import parse_languages
-from langfilter.policy import Policy
+from langfilter.verdict import parse_languages
 
 DEFAULTS: dict[str, Any] = {
     "LANGFILTER_ACTION": "tag",

@@ -6,7 +6,7 @@ from typing import Any
 
 from itemadapter import ItemAdapter
 
-from langfilter.languages import UNDETERMINED
+from langfilter.verdict import UNDETERMINED
 
 # What a declared field holds until someone sets it.
 _PLACEHOLDERS = (None, "", UNDETERMINED, 0)

@@ -7,7 +7,7 @@ import typer
 
 from langfilter import __version__
 from langfilter.cli import crawl, demo, detect, evaluate, explain, filter, report, train
-from langfilter.cli.terminal import complain, tolerate_any_locale
+from langfilter.cli.terminal import print_error, tolerate_any_locale
 from langfilter.errors import LangfilterError
 
 app = typer.Typer(
@@ -46,5 +46,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
-    complain(message)
+    print_error(message)
     sys.exit(status)

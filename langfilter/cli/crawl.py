@@ -6,11 +6,11 @@ from typer import Argument, Exit, Option
 
 from langfilter.cli import options as shared
 from langfilter.cli.outcome import sum_up
-from langfilter.cli.terminal import say
+from langfilter.cli.terminal import print_line
+from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError
-from langfilter.judge import Detector
-from langfilter.languages import parse_languages
-from langfilter.quantities import parse_duration, parse_size
+from langfilter.units import parse_duration, parse_size
+from langfilter.verdict import parse_languages
 
 EXAMPLE = "langfilter crawl https://example.mn/ --lang mn --out out/ --max-pages 1000"
 
@@ -92,10 +92,10 @@ def run(
         raise LangfilterError(crawl.failure)
     was_interrupted = crawl.stop_reason == "shutdown"
     if crawl.queued and crawl.stop_reason == "finished":
-        say(f"Finished. Left queued as too deep, postponed or likely traps: {crawl.queued:,}.")
+        print_line(f"Finished. Left as too deep, postponed or likely traps: {crawl.queued:,}.")
     elif crawl.queued:
         stopped = "Interrupted" if was_interrupted else f"Stopped by {crawl.stop_reason}"
-        say(f"{stopped}. Addresses still queued: {crawl.queued:,}. The same command resumes.")
+        print_line(f"{stopped}. URLs still queued: {crawl.queued:,}. The same command resumes.")
     if redis and not crawl.had_work and not crawl.folder.total.kept:
         raise LangfilterError(
             f"the shared crawl {options.shared_name!r} is already finished, so {out} holds no "

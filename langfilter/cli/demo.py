@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from langfilter.cli.terminal import language_of, say, show_table
+from langfilter.cli.terminal import language_of, print_line, show_table
 from langfilter.corpus.report import REPORT, write_report
 from langfilter.errors import LangfilterError
 
@@ -29,9 +29,11 @@ def run(
     ]
     show_table(["", "page", "verdict", "encoding", "why"], rows)
     kept = sum(visit.is_kept for visit in visits)
-    say()
-    say(f"Crawled {len(visits)} pages on loopback: kept {kept}, dropped {len(visits) - kept}.")
+    print_line()
+    print_line(
+        f"Crawled {len(visits)} pages on loopback: kept {kept}, dropped {len(visits) - kept}."
+    )
     if out:
         write_report([out], out / REPORT)
-        say(f"Report: {out / REPORT}")
-    say("Next: langfilter crawl URL --lang mn --out out/")
+        print_line(f"Report: {out / REPORT}")
+    print_line("Next: langfilter crawl URL --lang mn --out out/")

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from langfilter.archives.files import find_files, read_body
 from langfilter.cli import options as shared
-from langfilter.cli.terminal import complain, language_of, show_table
+from langfilter.cli.terminal import language_of, print_error, show_table
+from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError
-from langfilter.inputs import find_files, read_body
-from langfilter.judge import Detector
 from langfilter.page import SIZE_LIMIT
 
 EXAMPLE = "langfilter detect saved-pages/ --json"
@@ -37,7 +37,7 @@ def run(
     if rows:
         show_table(["input", "language", "confidence", "share", "encoding"], rows)
     for problem in problems:
-        complain(problem)
+        print_error(problem)
     if problems:
         raise Exit(1)
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from langfilter.archives.labelled import read_labelled
 from langfilter.cli import options as shared
-from langfilter.cli.terminal import language_of, say, show_table
+from langfilter.cli.terminal import language_of, print_line, show_table
+from langfilter.detection.evaluation import Evaluation, Score
 from langfilter.errors import LangfilterError
-from langfilter.evaluation import Evaluation, Score
-from langfilter.inputs.labelled import read_labelled
 
 EXAMPLE = "langfilter evaluate labels.jsonl --misses"
 
@@ -34,7 +34,7 @@ def run(
     if not evaluation.documents:
         raise LangfilterError(f"there is nothing labelled to score: give {_INPUT}")
 
-    say(f"Documents scored: {evaluation.documents:,}")
+    print_line(f"Documents scored: {evaluation.documents:,}")
     scores = [
         (name, *_rates(x), x.right, x.wrong, x.missed) for name, x in evaluation.scores.items()
     ]
@@ -62,7 +62,7 @@ def _rates(score: Score) -> list[str]:
 
 
 def _section(title: str, headings: list[str], rows: Sequence[Sequence[object]]) -> None:
-    say()
-    say(title if rows else f"{title}: none")
+    print_line()
+    print_line(title if rows else f"{title}: none")
     if rows:
         show_table(headings, rows)

@@ -6,17 +6,16 @@ from typing import Annotated
 
 from typer import Argument
 
-from langfilter.addresses import normalize
+from langfilter.archives.files import read_body
 from langfilter.cli import options as shared
-from langfilter.cli.terminal import language_of, listed, say, show_table
+from langfilter.cli.terminal import language_of, listed, print_line, show_table
+from langfilter.detection.detector import Detector
+from langfilter.detection.dominant import Lead, read_lead
+from langfilter.detection.mongolian.matcher import Match
 from langfilter.errors import LangfilterError
-from langfilter.inputs import read_body
-from langfilter.judge import Detector
-from langfilter.languages import parse_languages
-from langfilter.lead import Lead, read_lead
-from langfilter.mongolian.matcher import Match
 from langfilter.page import SIZE_LIMIT, Page
-from langfilter.verdict import Verdict
+from langfilter.urls import normalize
+from langfilter.verdict import Verdict, parse_languages
 
 EXAMPLE = "langfilter explain https://example.mn/news/1"
 
@@ -51,10 +50,10 @@ def run(
     verdict, lead = detector.judge(page, quick=False), read_lead(page)
     show_table(None, [("Page", origin), *_facts(page, verdict, lead, detector.match(lead))])
     if lead.text:
-        say()
-        say(f"The text that was judged ({len(lead.text):,} characters):")
+        print_line()
+        print_line(f"The text that was judged ({len(lead.text):,} characters):")
         for line in lead.text[:_SHOWN_TEXT].split("\n"):
-            say(f"  {line}")
+            print_line(f"  {line}")
 
 
 def _facts(

@@ -10,16 +10,16 @@ from typing import Annotated
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 from typer import Argument, Exit, Option
 
+from langfilter.archives.files import find_files, refuse_packed
+from langfilter.archives.filter import Sieve
+from langfilter.archives.run import FilterRun
 from langfilter.cli import options as shared
 from langfilter.cli.outcome import LOG_EVERY, sum_up
-from langfilter.cli.terminal import complain, console, remark
+from langfilter.cli.terminal import console, print_error, warn
 from langfilter.corpus.folder import OutputFolder
 from langfilter.errors import LangfilterError
-from langfilter.filtering.run import FilterRun
-from langfilter.filtering.sieve import Sieve
-from langfilter.inputs import find_files, refuse_packed
-from langfilter.languages import parse_languages
-from langfilter.quantities import format_size, parse_size
+from langfilter.units import format_size, parse_size
+from langfilter.verdict import parse_languages
 
 EXAMPLE = "langfilter filter crawl-data/*.warc.gz --lang mn --out out/"
 
@@ -48,7 +48,7 @@ def run(
 
         def report_damage(message: str) -> None:
             if folder.run.errors.total() <= _MOST_COMPLAINTS:
-                complain(f"{message}: the readable records are kept")
+                print_error(f"{message}: the readable records are kept")
 
         stopped = "interrupted"
         with folder.writing():
@@ -63,10 +63,10 @@ def run(
             finally:
                 folder.checkpoint(stopped=stopped, skipped_files=work.skipped_files)
     if work.skipped_files:
-        remark(f"Skipped {work.skipped_files:,} of {len(files):,} files, which were done before.")
+        warn(f"Skipped {work.skipped_files:,} of {len(files):,} files, which were done before.")
     sum_up(folder, "Read", must_hold_records=not work.damaged_files)
     if work.damaged_files:
-        complain(
+        print_error(
             f"damage in {work.damaged_files:,} of {len(files):,} files: mend them and run again"
         )
         raise Exit(1)
@@ -95,4 +95,4 @@ def _follow(steps: Iterator[int], size: int, folder: OutputFolder) -> None:
             progress.update(task, completed=done, description=counts)
             if not is_live and time.monotonic() - logged_at >= LOG_EVERY:
                 logged_at = time.monotonic()
-                remark(f"{format_size(done)} of {format_size(size)}, {counts}")
+                warn(f"{format_size(done)} of {format_size(size)}, {counts}")

@@ -9,9 +9,9 @@ from rich.live import Live
 from rich.text import Text
 
 from langfilter.cli.outcome import LOG_EVERY
-from langfilter.cli.terminal import console, inert, listed, remark, table
+from langfilter.cli.terminal import console, inert, listed, table, warn
 from langfilter.crawl.run import Progress
-from langfilter.quantities import format_size
+from langfilter.units import format_size
 
 _RATE_TICKS = 30
 
@@ -41,7 +41,7 @@ class CrawlDisplay:
             self._live.update(shown, refresh=True)
         elif progress.seconds - self._logged_at >= LOG_EVERY:
             self._logged_at = progress.seconds
-            remark(", ".join(filter(None, [*(f"{k} {v}" for k, v in counts.items()), errors])))
+            warn(", ".join(filter(None, [*(f"{k} {v}" for k, v in counts.items()), errors])))
 
     def close(self) -> None:
         self._live.stop()

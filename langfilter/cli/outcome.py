@@ -1,12 +1,12 @@
 """The last words of a run that filled an output folder."""
 
-from langfilter.cli.terminal import listed, say
+from langfilter.cli.terminal import listed, print_line
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.manifest import SHARDS
 from langfilter.corpus.report import REPORT, write_report
-from langfilter.corpus.tally import Tally
+from langfilter.corpus.stats import Stats
 from langfilter.errors import LangfilterError
-from langfilter.quantities import format_size
+from langfilter.units import format_size
 
 LOG_EVERY = 10.0
 
@@ -25,16 +25,18 @@ def sum_up(folder: OutputFolder, verb: str, *, must_hold_records: bool = True) -
     run, total = folder.run, folder.total
     with folder.writing():
         write_report([folder.path], folder.path / REPORT)
-    say(f"{verb} {run.fetched:,}, kept {run.kept:,} ({format_size(run.text_bytes)} of text).")
+    print_line(
+        f"{verb} {run.fetched:,}, kept {run.kept:,} ({format_size(run.text_bytes)} of text)."
+    )
     for title, counts in (("Dropped", run.dropped), ("Errors", run.errors)):
         if counts:
-            say(f"{title}: {listed(counts.most_common(_MOST_NAMED))}.")
-    say(f"Records in {folder.path / SHARDS}: {total.kept:,}. Report: {folder.path / REPORT}")
+            print_line(f"{title}: {listed(counts.most_common(_MOST_NAMED))}.")
+    print_line(f"Records in {folder.path / SHARDS}: {total.kept:,}. Report: {folder.path / REPORT}")
     if must_hold_records and not total.kept:
         raise LangfilterError(f"{folder.path} holds no record. {_why_empty(total)}")
 
 
-def _why_empty(tally: Tally) -> str:
+def _why_empty(tally: Stats) -> str:
     facts = [
         f"{title}: {listed(counts.most_common(_MOST_NAMED))}."
         for title, counts in (

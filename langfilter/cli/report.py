@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from langfilter.cli.terminal import say
+from langfilter.cli.terminal import print_line
 from langfilter.corpus.report import REPORT, write_report
 
 EXAMPLE = "langfilter report worker-1/ worker-2/ --out report.html"
@@ -19,4 +19,4 @@ def run(
     """Write one self-contained HTML page about one or more output folders."""
     out = out or folders[0] / REPORT
     write_report(folders, out)
-    say(str(out))
+    print_line(str(out))

@@ -30,16 +30,16 @@ def inert(value: object) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], str(value))
 
 
-def say(message: str = "") -> None:
+def print_line(message: str = "") -> None:
     print(inert(message), flush=True)
 
 
-def remark(message: str) -> None:
+def warn(message: str) -> None:
     print(inert(message), file=sys.stderr, flush=True)
 
 
-def complain(message: str) -> None:
-    remark(f"langfilter: {message}")
+def print_error(message: str) -> None:
+    warn(f"langfilter: {message}")
 
 
 def console(stream: TextIO) -> Console:

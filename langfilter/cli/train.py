@@ -4,13 +4,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from langfilter.cli.terminal import remark, show_table
+from langfilter.archives.texts import read_documents
+from langfilter.cli.terminal import show_table, warn
+from langfilter.detection.mongolian.profile import FORMAT
+from langfilter.detection.mongolian.training import ADVISED_WORDS, DEFAULT_N, count_words
+from langfilter.detection.mongolian.words import WRITINGS, Writing
 from langfilter.errors import LangfilterError
-from langfilter.inputs.texts import read_documents
-from langfilter.languages import parse_languages
-from langfilter.mongolian.profile import FORMAT
-from langfilter.mongolian.training import ADVISED_WORDS, DEFAULT_N, count_words
-from langfilter.mongolian.words import WRITINGS, Writing
+from langfilter.verdict import parse_languages
 
 EXAMPLE = "langfilter train out/ --lang mn-Mong --out profile.json"
 
@@ -60,12 +60,12 @@ def run(
     )
     for writing in wanted:
         if writing != chosen.writing and counts[writing].words > _WORTH_A_REMARK * chosen.words:
-            remark(
+            warn(
                 f"Left out {counts[writing].words:,} words in {writing.name}. For their profile, "
                 f"give --lang {writing.language} --form {writing.form} and another --out."
             )
     if chosen.words < ADVISED_WORDS:
-        remark(
+        warn(
             f"Warning: {chosen.words:,} words are fewer than the {ADVISED_WORDS:,} that the method "
             "asks for, so this profile may miss Mongolian on other subjects."
         )

@@ -19,7 +19,7 @@ from langfilter.corpus.database import open_database
 from langfilter.corpus.files import append_whole, cut, write_json
 from langfilter.corpus.manifest import SHARDS, SUMMARY, VERSION, claim_folder
 from langfilter.corpus.records import Record, text_digest, to_line
-from langfilter.corpus.tally import Tally
+from langfilter.corpus.stats import Stats
 from langfilter.errors import LangfilterError
 from langfilter.verdict import Verdict
 
@@ -60,8 +60,8 @@ class OutputFolder:
             ) from None
         self._index = open_database(path / "index.sqlite", _SCHEMA, _INDEX_VERSION)
         self._shard, self._size, tally = self._index.execute("SELECT * FROM progress").fetchone()
-        self.total = Tally.from_dict(json.loads(tally)) if tally else Tally()
-        self.run = Tally()
+        self.total = Stats.from_dict(json.loads(tally)) if tally else Stats()
+        self.run = Stats()
         self._catch_up()
         self.total.mark_time()
 

@@ -5,8 +5,8 @@ import json
 from datetime import UTC, datetime
 from typing import TypedDict
 
-from langfilter.addresses import address_id
-from langfilter.mongolian.menksoft import to_unicode_letters
+from langfilter.forms.menksoft import to_unicode_letters
+from langfilter.urls import url_id
 from langfilter.verdict import Verdict
 
 
@@ -28,7 +28,7 @@ def make_record(
 ) -> Record:
     text = text or title
     return Record(
-        id=address_id(url) if url else text_digest(text).hex(),
+        id=url_id(url) if url else text_digest(text).hex(),
         url=url,
         fetched_at=timestamp(fetched_at) if fetched_at else "",
         lang=verdict.language or "",

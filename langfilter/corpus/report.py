@@ -8,11 +8,11 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from langfilter.corpus.manifest import SUMMARY, read_languages
-from langfilter.corpus.tally import KEPT, Tally
+from langfilter.corpus.stats import KEPT, Stats
+from langfilter.detection.scripts import Script, ScriptCounts
 from langfilter.errors import LangfilterError
-from langfilter.mongolian.menksoft import to_unicode_letters
-from langfilter.quantities import format_size
-from langfilter.scripts import Census, Script
+from langfilter.forms.menksoft import to_unicode_letters
+from langfilter.units import format_size
 
 REPORT = "report.html"
 
@@ -21,10 +21,10 @@ _CHART_WIDTH, _CHART_HEIGHT = 1000, 200
 
 
 def write_report(folders: Sequence[Path], path: Path) -> None:
-    tally, languages = Tally(), set[str]()
+    tally, languages = Stats(), set[str]()
     for folder in {folder.resolve(): folder for folder in folders}.values():
         languages |= read_languages(folder)
-        tally.absorb(_read_tally(folder))
+        tally.absorb(_read_stats(folder))
 
     environment = Environment(
         loader=PackageLoader("langfilter.corpus", "data"),
@@ -54,16 +54,16 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _read_tally(folder: Path) -> Tally:
+def _read_stats(folder: Path) -> Stats:
     try:
-        return Tally.from_dict(json.loads((folder / SUMMARY).read_bytes()))
+        return Stats.from_dict(json.loads((folder / SUMMARY).read_bytes()))
     except (OSError, ValueError, KeyError, TypeError):
         raise LangfilterError(
             f"{folder / SUMMARY} is missing or damaged: run the crawl or filter again to rewrite it"
         ) from None
 
 
-def _line(tally: Tally, column: int) -> str:
+def _line(tally: Stats, column: int) -> str:
     """Return one count of the timeline as SVG points."""
     if not tally.timeline:
         return ""
@@ -81,7 +81,7 @@ def _moment(seconds: float) -> str:
 
 
 def _is_vertical(text: str) -> bool:
-    census = Census(text, len(text))
+    census = ScriptCounts(text, len(text))
     return census.leader is Script.MONGOLIAN
 
 

@@ -7,9 +7,9 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
-from langfilter.addresses import endpoint_of
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.resolver import PinningResolver
+from langfilter.urls import endpoint_of
 
 # These carry an IPv4 address in their last four bytes: NAT64, mapped and compatible addresses.
 _IPV4_CARRIERS = [ip_network(prefix) for prefix in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]

@@ -9,12 +9,12 @@ from xml.sax.saxutils import unescape
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 from w3lib.encoding import resolve_encoding
 
-from langfilter.addresses import host_of, normalize, without_noise
 from langfilter.corpus.gzips import inflate_start
-from langfilter.crawl.entries import Entry, Hint, Kind
-from langfilter.crawl.hints import Hinter, is_trap
+from langfilter.frontier.entries import Entry, Hint, Kind
+from langfilter.frontier.hints import Hinter, is_trap
 from langfilter.page import Page
 from langfilter.page.document import Link
+from langfilter.urls import host_of, normalize, without_noise
 
 SITEMAP_SIZE = 50 * 1024 * 1024
 

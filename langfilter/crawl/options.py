@@ -10,8 +10,8 @@ from langfilter.addon.settings import parse_boolean
 from langfilter.corpus.folder import DEFAULT_SHARD_SIZE
 from langfilter.crawl.seeds import read_seeds
 from langfilter.errors import LangfilterError
-from langfilter.languages import parse_languages
-from langfilter.quantities import parse_duration, parse_size
+from langfilter.units import parse_duration, parse_size
+from langfilter.verdict import parse_languages
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from scrapy.settings import BaseSettings
 
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.warc import WarcArchive
-from langfilter.crawl.entries import Entry, Hint
-from langfilter.crawl.frontier import Frontier
 from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.sqlite import SqliteStore
-from langfilter.crawl.store import Store
 from langfilter.errors import LangfilterError, missing_extra
+from langfilter.frontier.entries import Entry, Hint
+from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.sqlite import SqliteStore
+from langfilter.frontier.store import Store
 
 DISALLOWED = "disallowed by robots.txt"
 
@@ -118,5 +118,5 @@ def _open_store(options: CrawlOptions, settings: BaseSettings) -> Store:
     if not options.redis:
         return SqliteStore(options.out / "frontier.sqlite")
     with missing_extra("redis"):
-        from langfilter.crawl.redis import RedisStore
+        from langfilter.frontier.redis import RedisStore
     return RedisStore.connect(options, settings)

@@ -10,10 +10,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from twisted.internet.task import LoopingCall
 
-from langfilter.addresses import normalize
-from langfilter.crawl.entries import Claim, Entry, Kind
 from langfilter.crawl.links import SITEMAP_SIZE
 from langfilter.crawl.run import Run
+from langfilter.frontier.entries import Claim, Entry, Kind
+from langfilter.urls import normalize
 
 progress = object()
 """A signal, sent every second with ``progress``."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from langfilter.addresses import host_of, normalize
 from langfilter.errors import LangfilterError
+from langfilter.urls import host_of, normalize
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _SCHEME = re.compile(r"[\w+-]*://")

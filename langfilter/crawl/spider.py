@@ -14,11 +14,11 @@ from langfilter import __version__
 from langfilter.addon.settings import config_of
 from langfilter.corpus.records import Record
 from langfilter.corpus.warc import RawResponse
-from langfilter.crawl.entries import Claim, Kind
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.run import Run
 from langfilter.crawl.scheduler import CLAIM_KEY
 from langfilter.crawl.visit import Visits
+from langfilter.frontier.entries import Claim, Kind
 from langfilter.page.directives import AGENT
 
 _RAW_KEY = "langfilter_raw"

@@ -10,22 +10,22 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from langfilter.addon.downloader import page_of, verdict_of
-from langfilter.addresses import address_id, without_noise
 from langfilter.corpus.records import Record, make_record, text_digest
-from langfilter.corpus.tally import DUPLICATE
+from langfilter.corpus.stats import DUPLICATE
 from langfilter.corpus.warc import RawResponse
-from langfilter.crawl import robots
-from langfilter.crawl.entries import Claim, Entry, Hint, Kind
-from langfilter.crawl.frontier import Gain
 from langfilter.crawl.guard import PrivateAddress
-from langfilter.crawl.hints import is_calendar, is_trap
 from langfilter.crawl.links import LinkReader, refresh_target, resolve
-from langfilter.crawl.politeness import PATIENCE, retry_after
 from langfilter.crawl.run import Run
-from langfilter.crawl.steering import shape_of
-from langfilter.crawl.store import TextStatus
+from langfilter.detection.policy import Policy
+from langfilter.frontier import robots
+from langfilter.frontier.entries import Claim, Entry, Hint, Kind
+from langfilter.frontier.frontier import Gain
+from langfilter.frontier.hints import is_calendar, is_trap
+from langfilter.frontier.politeness import PATIENCE, retry_after
+from langfilter.frontier.steering import shape_of
+from langfilter.frontier.store import TextStatus
 from langfilter.page.directives import directives
-from langfilter.policy import Policy
+from langfilter.urls import url_id, without_noise
 from langfilter.verdict import Reason
 
 BAD_CERTIFICATE = "bad certificate"
@@ -137,7 +137,7 @@ class Visits:
 
     def _redirect(self, claim: Claim, target: str | None) -> None:
         moved = _moved(claim.entry, target)
-        if moved and target and address_id(target) == address_id(claim.entry.url):
+        if moved and target and url_id(target) == url_id(claim.entry.url):
             # The server insists on a spelling, such as a session id, that counts as seen.
             self._frontier.repeat(claim, moved._replace(url=target))
             return

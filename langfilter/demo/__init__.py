@@ -15,8 +15,7 @@ from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.process import run_spider
 from langfilter.crawl.spider import CorpusSpider
 from langfilter.errors import LangfilterError
-from langfilter.languages import ALL
-from langfilter.verdict import Verdict
+from langfilter.verdict import ALL, Verdict
 
 SITE = Path(__file__).parent / "site"
 

@@ -4,7 +4,6 @@ import subprocess
 
 import pytest
 
-from tests.archives import PACKINGS, japanese_records, response
 from tests.commands import (
     assert_refused,
     command,
@@ -16,6 +15,7 @@ from tests.commands import (
     wait_until,
 )
 from tests.texts import CHINESE, JAPANESE, MONGOLIAN, japanese, page
+from tests.warcs import PACKINGS, japanese_records, response
 
 
 def sift(out, *arguments, lang="ja"):

@@ -6,11 +6,11 @@ import time
 
 import pytest
 
-from langfilter.crawl import robots
-from langfilter.crawl.entries import Entry, Hint, Kind
-from langfilter.crawl.frontier import Frontier
 from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.sqlite import SqliteStore
+from langfilter.frontier import robots
+from langfilter.frontier.entries import Entry, Hint, Kind
+from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.sqlite import SqliteStore
 from tests.commands import crawl, kept_paths, langfilter, summary
 from tests.texts import ENGLISH, JAPANESE, japanese, page
 from tests.web import Reply, linking, redirect

@@ -1,0 +1,1 @@
+"""Reading stored pages and texts, and filtering them into an output folder."""

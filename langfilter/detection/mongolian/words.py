@@ -1,0 +1,88 @@
+"""Words as matching keys. Profiles and pages go through the same functions.
+
+Unicode codes traditional letters by sound, and several look the same, so one word has many
+spellings. A fold gives them one key. Stored text is never folded.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from langfilter.forms.menksoft import LETTER_RUN, to_unicode_letters
+from langfilter.verdict import CYRILLIC, TRADITIONAL
+
+# Selectors, joiners, nirugu and the soft hyphen change a word's look, not its letters.
+_SHAPING = dict.fromkeys(map(ord, "\u180a\u180b\u180c\u180d\u180f\u200c\u200d\u2060\xad"))
+_LOOK_ALIKES = _SHAPING | str.maketrans(
+    "\u1821" "\u1824\u1825\u1826" "\u1833" "\u182d" "\u1835\u1836",  # e, u ö ü, d, g, ǰ y
+    "\u1820" "\u1823\u1823\u1823" "\u1832" "\u182c" "\u1822\u1822",  # a, o o o, t, q, i i
+)  # fmt: skip
+# U+180E is inside a word before a lone final a or e. Anywhere else it starts a suffix.
+_INNER_SEPARATOR = re.compile("\u180e(?=\u1820(?![\u1820-\u18aa]))")
+_REPEATED_I = re.compile("\u1822{2,}")
+_TRADITIONAL_WORD = re.compile("[\u1820-\u18aa]+")
+_NON_MONGOLIAN_LETTER = re.compile("[\u1843-\u18aa]")
+
+# Stand-ins for ө and ү from before keyboards had them, and for the Buryat һ.
+_STAND_INS = ("є", "ө"), ("ѳ", "ө"), ("θ", "ө"), ("ɵ", "ө"), ("ї", "ү"), ("v", "ү"), ("h", "һ")
+_CYRILLIC_WORD = re.compile("(?<![a-z])[vhθɵ]{0,3}[\u0400-\u052f][\u0400-\u052fvhθɵ]*")
+
+
+def traditional_words(text: str) -> list[str]:
+    if LETTER_RUN.search(text):
+        text = to_unicode_letters(text)
+    folded = _INNER_SEPARATOR.sub("", text.translate(_LOOK_ALIKES))
+    return _TRADITIONAL_WORD.findall(_REPEATED_I.sub("\u1822", folded))
+
+
+def zcode_words(text: str) -> list[str]:
+    return _TRADITIONAL_WORD.findall(text.translate(_SHAPING))
+
+
+def cyrillic_words(text: str) -> list[str]:
+    """
+    >>> cyrillic_words("ЄНЄЄДЄР бvх хүн, very")
+    ['өнөөдөр', 'бүх', 'хүн']
+    """
+    unstressed = text.lower().replace("\xad", "").replace("\u0301", "")
+    words = " ".join(_CYRILLIC_WORD.findall(unicodedata.normalize("NFC", unstressed)))
+    for stand_in, letter in _STAND_INS:
+        words = words.replace(stand_in, letter)
+    return words.split()
+
+
+def foreign_letter_share(words: list[str]) -> float:
+    """Return the share of letters that the block has for Todo, Xibe, Manchu and Ali Gali."""
+    letters = "".join(words)
+    return len(_NON_MONGOLIAN_LETTER.findall(letters)) / len(letters) if letters else 0.0
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A way of writing Mongolian that needs a profile of its own."""
+
+    language: str
+    form: str
+    fold: str
+    """Names the rules that make keys. A profile made under other rules cannot match."""
+    words: Callable[[str], list[str]]
+    floor: float
+    """The least S2 of a Mongolian text. See docs/accuracy.md for the fit."""
+
+    @property
+    def name(self) -> str:
+        return self.language if self.form == "unicode" else f"{self.language}-{self.form}"
+
+
+UNICODE = Writing(TRADITIONAL, "unicode", "look-alikes-1", traditional_words, 0.15)
+ZCODE = Writing(TRADITIONAL, "zcode", "shaping-1", zcode_words, 0.15)
+CYRILLIC_WRITING = Writing(CYRILLIC, "unicode", "stand-ins-1", cyrillic_words, 0.08)
+WRITINGS = (UNICODE, ZCODE, CYRILLIC_WRITING)
+
+# Z-code has nothing but these letters. Manchu, Xibe and Todo have between a third and two thirds.
+_ZCODE_SHARE = 0.9
+
+
+def traditional_writing(words: list[str]) -> Writing:
+    return ZCODE if foreign_letter_share(words) >= _ZCODE_SHARE else UNICODE

@@ -1,0 +1,92 @@
+"""How much of a text each writing system holds."""
+
+import sys
+import unicodedata
+from collections.abc import Callable
+from enum import StrEnum
+
+
+class Script(StrEnum):
+    CJK = "CJK"
+    CYRILLIC = "Cyrillic"
+    MONGOLIAN = "Mongolian"
+    LATIN = "Latin"
+    OTHER = "another"
+
+
+# A kanji or kana says about as much as this many letters of an alphabet.
+_CJK_WEIGHT = 3.0
+# Names, identifiers and addresses are Latin on pages of every language, so a Latin letter counts
+# little. Running prose makes up for it: it has a space between two lower-case letters at most
+# word ends. With these weights English prose comes to nearly one unit a letter.
+_LATIN_WEIGHT = 0.15
+_LATIN_GAP_WEIGHT = 4.0
+
+_WINDOW = 32
+_RANGES = {
+    "k": [(0x3005, 0x3007), (0x3041, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7A3), (0xF900, 0xFAFF),
+          (0xFF66, 0xFF9F), (0x20000, 0x323AF)],
+    "c": [(0x0400, 0x052F)],
+    "m": [(0x1820, 0x18AA)],
+}  # fmt: skip
+_MENKSOFT_LETTERS = range(0xE264, 0xE350)
+
+
+class CharacterClasses:
+    """Maps characters to one-letter classes, and learns each character when it first occurs."""
+
+    def __init__(self, classify: Callable[[str], str]) -> None:
+        self._classify = classify
+        self._table = bytearray(sys.maxunicode + 1)  # Twice as fast to look up as a dict.
+
+    def of(self, text: str) -> str:
+        classes = text.translate(self._table)
+        if "\0" not in classes:
+            return classes
+        for character in set(text):
+            if not self._table[ord(character)]:
+                self._table[ord(character)] = ord(self._classify(character))
+        return text.translate(self._table)
+
+
+def _classify(character: str) -> str:
+    code = ord(character)
+    if code in _MENKSOFT_LETTERS:
+        return "m"
+    if not character.isalpha():
+        return " " if character.isspace() else "."
+    for name, ranges in _RANGES.items():
+        if any(first <= code <= last for first, last in ranges):
+            return name
+    if "LATIN" in unicodedata.name(character, ""):
+        return "l" if character.islower() else "L"
+    return "o"
+
+
+_CLASSES = CharacterClasses(_classify)
+
+
+class ScriptCounts:
+    """The scripts of a text, counted on evenly spread windows of ``most`` characters in all."""
+
+    def __init__(self, text: str, most: int) -> None:
+        sample = text
+        if len(text) > most:
+            stride = len(text) * _WINDOW // most
+            sample = "".join([text[at : at + _WINDOW] for at in range(0, len(text), stride)])
+        scale = len(text) / len(sample) if sample else 0.0
+        count = _CLASSES.of(sample).count
+        latin = (count("l") + count("L")) * scale
+
+        self.letters: dict[Script, float] = {
+            Script.CJK: count("k") * scale * _CJK_WEIGHT,
+            Script.CYRILLIC: count("c") * scale,
+            Script.MONGOLIAN: count("m") * scale,
+            Script.LATIN: latin,
+            Script.OTHER: count("o") * scale,
+        }
+        """The amount of text in each script, in letters of an alphabet."""
+        prose = latin * _LATIN_WEIGHT + count("l l") * scale * _LATIN_GAP_WEIGHT
+        self.weights = self.letters | {Script.LATIN: min(latin, prose)}
+        """The same, as evidence of what language the text is written in."""
+        self.leader = max(self.weights, key=self.weights.__getitem__)

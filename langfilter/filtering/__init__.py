@@ -1,1 +1,0 @@
-"""Judging stored pages into an output folder."""

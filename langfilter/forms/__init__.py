@@ -1,0 +1,1 @@
+"""The legacy forms of Mongolian, a module each: its range and its chart."""

@@ -1,0 +1,74 @@
+import json
+
+import pytest
+
+from langfilter import Detector, LangfilterError
+from langfilter.detection.mongolian.profile import Profile, shipped_profile
+from langfilter.detection.mongolian.training import count_words
+from langfilter.detection.mongolian.words import (
+    CYRILLIC_WRITING,
+    UNICODE,
+    cyrillic_words,
+    traditional_words,
+)
+from langfilter.forms.menksoft import to_unicode_letters
+from tests import texts
+
+
+@pytest.mark.parametrize("gap", [" ", "\u202f", "\u180e"])
+def test_a_suffix_is_a_word_whatever_precedes_it(gap):
+    assert traditional_words(f"ᠤᠯᠤᠰ{gap}ᠤᠨ") == ["ᠣᠯᠣᠰ", "ᠣᠨ"]
+
+
+def test_a_detached_final_vowel_stays_in_its_word():
+    assert traditional_words("ᠪᠠᠶᠢᠨ\u180eᠠ ᠰᠢᠨ\u180eᠡ") == ["ᠪᠠᠢᠨᠠ", "ᠰᠢᠨᠠ"]
+
+
+def test_menksoft_letters():
+    assert to_unicode_letters(texts.MENKSOFT) == texts.MENKSOFT_LETTERS
+    assert to_unicode_letters("\ue2fd\ue27e\ue2b6\ue274") == "ᠰᠢᠨ\u180eᠡ"
+    assert to_unicode_letters("\ue2b1\ue289\ue2f3" * 2) == "ᠨᠣᠮ ᠨᠣᠮ"
+
+
+def test_words_rank_by_counts_and_weigh_by_rates():
+    documents = [["морь " * 6 + "ном"], ["ном"], ["ном гэр"]]
+    profile = count_words(documents)[CYRILLIC_WRITING].profile(n=2)
+    # ном: TF 3, DF 3, F 3. морь: TF 6, DF 1, F 12/7.
+    assert list(profile.weights) == ["ном", "морь"]
+    assert profile.weights["ном"] == pytest.approx(2 * 0.3 * 1 / 1.3)
+    assert profile.threshold == pytest.approx(profile.s1 - CYRILLIC_WRITING.floor)
+    assert (profile.words_read, profile.documents_read) == (10, 3)
+
+
+@pytest.fixture
+def profile_file(tmp_path):
+    path = tmp_path / "profile.json"
+    count_words([["номын сан", texts.BURYAT]])[CYRILLIC_WRITING].profile().save(path)
+    return path
+
+
+def test_a_custom_profile_replaces_one_and_the_rivals_stay(profile_file):
+    detector = Detector(profiles=[profile_file])
+    assert detector.detect_text(texts.MONGOLIAN).s1 == Profile.load(profile_file).s1
+    assert detector.detect_text(texts.TRADITIONAL).s1 == shipped_profile(UNICODE).s1
+    buryat = detector.detect_text(texts.BURYAT)
+    assert (buryat.s2, buryat.language) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"version": 2}, "newer"), ({"fold": "other"}, "fold"), ({"words": 3}, "not a profile")],
+)
+def test_unusable_profile(profile_file, change, message):
+    profile_file.write_text(json.dumps(json.loads(profile_file.read_bytes()) | change))
+    with pytest.raises(LangfilterError, match=message):
+        Profile.load(profile_file)
+
+
+@pytest.mark.parametrize("writing", [UNICODE, CYRILLIC_WRITING])
+def test_shipped_profiles_had_a_million_words(writing):
+    assert shipped_profile(writing).words_read > 1_000_000
+
+
+def test_decomposed_cyrillic_gives_the_same_words():
+    assert cyrillic_words("саи\u0306н е\u0308с бі\u0308х") == ["сайн", "ёс", "бүх"]
