@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from langfilter.archives.files import read_items
-from langfilter.archives.filter import Dropped, Outcome, Sieve
+from langfilter.archives.filter import Outcome, Sieve
 from langfilter.archives.items import Damage, Item
 from langfilter.archives.pool import sift_in_order
 from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.recording import Dropped
 from langfilter.corpus.records import text_digest
 from langfilter.corpus.stats import DUPLICATE
 
