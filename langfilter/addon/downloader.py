@@ -2,7 +2,6 @@
 
 import logging
 from typing import Self
-from weakref import WeakKeyDictionary
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -12,6 +11,8 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 from w3lib.encoding import resolve_encoding
 
+from langfilter.addon.responses import VERDICT_KEY, response_verdict, share_page
+from langfilter.addon.responses import page_of as page_of
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count, warn_if_nothing_was_kept
 from langfilter.page import Page
@@ -20,11 +21,9 @@ from langfilter.verdict import UNDETERMINED, Verdict
 
 logger = logging.getLogger(__name__)
 
-VERDICT_KEY = "langfilter"
 DONT_DROP_KEY = "langfilter_dont_drop"
 
 _RESPONSE_CLASSES = {Format.HTML: HtmlResponse, Format.FEED: XmlResponse}
-_pages: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
 
 
 class OffLanguageResponse(IgnoreRequest):
@@ -36,17 +35,7 @@ class OffLanguageResponse(IgnoreRequest):
         self.verdict = verdict
 
 
-def page_of(response: Response) -> Page:
-    """Return a response as langfilter reads it, without decoding or parsing it twice."""
-    if response not in _pages:
-        content_type = response.headers.get("Content-Type") or b""
-        _pages[response] = Page(response.body, content_type.decode("latin-1"))
-    return _pages[response]
-
-
-def verdict_of(response: Response) -> Verdict | None:
-    data = response.request.meta.get(VERDICT_KEY) if response.request else None
-    return Verdict.from_dict(data) if data else None
+verdict_of = response_verdict
 
 
 class LanguageDownloaderMiddleware:
@@ -95,7 +84,7 @@ class LanguageDownloaderMiddleware:
             repaired = response.replace(cls=cls, body=page.source, encoding="utf-8")
         else:
             repaired = response.replace(cls=cls, encoding=page.encoding)
-        _pages[repaired] = page
+        share_page(response, repaired)
         return repaired
 
     def _spider_opened(self) -> None:
