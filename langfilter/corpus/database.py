@@ -6,7 +6,8 @@ from pathlib import Path
 from langfilter.errors import LangfilterError
 
 
-def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
+def open_database(path: Path, schema: str, version: int, upgrade: str = "") -> sqlite3.Connection:
+    """Run ``schema`` on a new file, or ``upgrade`` on an older one, all or nothing."""
     try:
         database = sqlite3.connect(path)
         [found] = database.execute("PRAGMA user_version").fetchone()
@@ -20,8 +21,8 @@ def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
             "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;"
         )
-        if not found:
-            database.executescript(f"BEGIN; {schema} PRAGMA user_version = {version}; COMMIT;")
+        if found < version and (script := upgrade if found else schema):
+            database.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")
     except sqlite3.OperationalError as error:
         raise LangfilterError(
             f"cannot open {path} ({error}): check that the disk has free space"

@@ -10,7 +10,7 @@ MANIFEST = "manifest.json"
 SUMMARY = "summary.json"
 SHARDS = "corpus"
 FORMAT = "langfilter-corpus"
-VERSION = 1
+VERSION = 2
 
 
 def is_output_folder(folder: Path) -> bool:
@@ -36,17 +36,19 @@ def read_languages(folder: Path) -> frozenset[str]:
 
 
 def claim_folder(folder: Path, languages: frozenset[str]) -> None:
-    """Write the manifest, or check that the one there is for the same languages."""
-    if is_output_folder(folder):
-        if (found := read_languages(folder)) != languages:
-            raise LangfilterError(
-                f"{folder} collects other languages ({', '.join(sorted(found))}): "
-                "give the same --lang, or another --out"
-            )
-        return
-    for path in (folder / MANIFEST, folder / SUMMARY, *folder.glob(f"{SHARDS}/*")):
-        if path.exists():
-            raise LangfilterError(f"{path} is not langfilter's own: choose another --out")
-    write_json(
-        folder / MANIFEST, {"format": FORMAT, "version": VERSION, "languages": sorted(languages)}
-    )
+    """Write the manifest, unless the folder holds other languages or another program's files.
+
+    It gets today's version before anything else changes, so that an older langfilter cannot
+    add to a folder whose upgrade has begun.
+    """
+    if not is_output_folder(folder):
+        for path in (folder / MANIFEST, folder / SUMMARY, *folder.glob(f"{SHARDS}/*")):
+            if path.exists():
+                raise LangfilterError(f"{path} is not langfilter's own: choose another --out")
+    elif (found := read_languages(folder)) != languages:
+        raise LangfilterError(
+            f"{folder} collects other languages ({', '.join(sorted(found))}): "
+            "give the same --lang, or another --out"
+        )
+    manifest = {"format": FORMAT, "version": VERSION, "languages": sorted(languages)}
+    write_json(folder / MANIFEST, manifest, sync=True)

@@ -1,9 +1,9 @@
 """One page as a line of a corpus."""
 
 import hashlib
-import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
 from langfilter.forms.menksoft import to_unicode_letters
 from langfilter.urls import url_id
@@ -21,38 +21,57 @@ class Record(TypedDict):
     title: str
     text: str
     text_unicode: str
+    published_at: str
+    canonical_url: str
+    lang_share: float
+    opt_out: str
+
+
+_TYPES = Record.__annotations__
+
+
+def completed(fields: Mapping[str, Any]) -> Record:
+    """Give an old or an edited record every field, each with its type. Other fields stay.
+
+    Loaders refuse a corpus whose shards differ in their columns.
+
+    >>> record = completed({"text": "本日休業", "title": None, "lang_confidence": 1})
+    >>> record["title"], record["lang_confidence"], record["lang_share"]
+    ('', 1.0, 0.0)
+    """
+    own = {name: kind(fields.get(name) or kind()) for name, kind in _TYPES.items()}
+    return cast(Record, {**own, **fields, **own})
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """Write a moment, by default the present one."""
+    # With milliseconds Arrow reads the column as strings, so it can also hold "".
+    moment = moment.astimezone(UTC) if moment else datetime.now(UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def text_digest(text: str) -> bytes:
+    """Texts that differ only in spaces and line breaks are the same."""
+    words = text.encode("utf-8", "replace").split()
+    return hashlib.blake2b(b"".join(words), digest_size=16).digest()
 
 
 def make_record(
     url: str, fetched_at: datetime | None, title: str, text: str, verdict: Verdict
 ) -> Record:
     text = text or title
-    return Record(
-        id=url_id(url) if url else text_digest(text).hex(),
-        url=url,
-        fetched_at=timestamp(fetched_at) if fetched_at else "",
-        lang=verdict.language or "",
-        lang_confidence=float(verdict.confidence),
-        encoding=verdict.encoding or "",
-        form=verdict.form or "",
-        title=title,
-        text=text,
-        text_unicode=to_unicode_letters(text) if verdict.form == "menksoft" else "",
+    return completed(
+        {
+            "id": url_id(url) if url else text_digest(text).hex(),
+            "url": url,
+            "fetched_at": fetched_at and timestamp(fetched_at),
+            "lang": verdict.language,
+            "lang_confidence": verdict.confidence,
+            "encoding": verdict.encoding,
+            "form": verdict.form,
+            "title": title,
+            "text": text,
+            "text_unicode": verdict.form == "menksoft" and to_unicode_letters(text),
+            "lang_share": verdict.share,
+        }
     )
-
-
-def timestamp(moment: datetime) -> str:
-    # With milliseconds Arrow reads the column as strings, so it can also hold "".
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def text_digest(text: str) -> bytes:
-    """Texts that differ only in spaces and line breaks are the same."""
-    return hashlib.blake2b(b"".join(text.encode().split()), digest_size=16).digest()
-
-
-def to_line(record: Record) -> bytes:
-    line = json.dumps(record, ensure_ascii=False)
-    # Some readers take these two for line ends.
-    line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-    return line.encode("utf-8", "replace") + b"\n"

@@ -1,7 +1,10 @@
 """The counts behind the summary and the report. They stay small however long a run is."""
 
+import hashlib
 import time
+from bisect import bisect
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
@@ -12,11 +15,11 @@ from langfilter.verdict import Verdict
 
 KEPT = "kept"
 DUPLICATE = "duplicate"
+LENGTH_BANDS = (0, 100, 200, 500, 1000, 2000, 5000, 10_000)
 
 _MOST_HOSTS = 1000
 _MOST_POINTS = 240
 _MOST_SAMPLES = 12
-_SAMPLES_PER_HOST = 4
 _EXCERPT_LENGTH = 160
 
 
@@ -28,36 +31,55 @@ class Stats:
     dropped: Counter[str] = field(default_factory=Counter)
     """Fetches that gave no record, by reason."""
     errors: Counter[str] = field(default_factory=Counter)
-    """Failed fetches, and addresses that were never fetched, by cause."""
+    """Failed fetches, and URLs that were never fetched, by cause."""
     seen: Counter[str] = field(default_factory=Counter)
     """The languages of the dropped pages."""
     languages: Counter[str] = field(default_factory=Counter)
     encodings: Counter[str] = field(default_factory=Counter)
     forms: Counter[str] = field(default_factory=Counter)
     confidence: Counter[str] = field(default_factory=Counter)
+    lengths: Counter[str] = field(default_factory=Counter)
+    """Records by the band of their length in characters."""
+    opt_outs: Counter[str] = field(default_factory=Counter)
+    gone: Counter[str] = field(default_factory=Counter)
+    """Pages that were withdrawn, by reason."""
     hosts_fetched: Counter[str] = field(default_factory=Counter)
     hosts_kept: Counter[str] = field(default_factory=Counter)
+    hosts_text: Counter[str] = field(default_factory=Counter)
+    """Bytes of text."""
     timeline: list[tuple[float, int, int]] = field(default_factory=list)
     """Unix time, with the pages fetched and kept until then."""
     samples: dict[str, list[dict[str, str]]] = field(default_factory=dict)
 
     def count_kept(self, record: Record) -> None:
-        self._count_fetch(record["url"])
         self.kept += 1
-        self.text_bytes += len(record["text"].encode())
+        self.text_bytes += self._count_size(record)
         self.hosts_kept[host_of(record["url"])] += 1
+        self._count_fetch(record["url"])
         self.languages[record["lang"]] += 1
         self.confidence[f"{min(9, int(record['lang_confidence'] * 10)) / 10}"] += 1
-        if record["encoding"]:
-            self.encodings[record["encoding"]] += 1
-        if record["form"]:
-            self.forms[record["form"]] += 1
+        for counts, value in (
+            (self.encodings, record["encoding"]),
+            (self.forms, record["form"]),
+            (self.opt_outs, record["opt_out"]),
+        ):
+            if value:
+                counts[value] += 1
         self._sample(
             " ".join([KEPT, record["lang"], record["form"]]).strip(),
             record["url"],
             f"confidence {record['lang_confidence']}",
             record["text_unicode"] or record["text"],
+            record["title"],
         )
+
+    def count_sizes(self, records: Iterable[Record]) -> None:
+        """Count lengths and text by host afresh, for a folder whose format had neither."""
+        self.lengths.clear()
+        self.hosts_text.clear()
+        for record in records:
+            self._count_size(record)
+        self.hosts_text = Counter({host: self.hosts_text[host] for host in self.hosts_kept})
 
     def count_dropped(self, url: str, reason: str, verdict: Verdict | None, text: str) -> None:
         self._count_fetch(url)
@@ -87,34 +109,63 @@ class Stats:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        tally = cls()
-        for name, empty in tally.to_dict().items():
-            setattr(tally, name, type(empty)(data[name]))
-        return tally
+        stats = cls()
+        for name, empty in stats.to_dict().items():
+            setattr(stats, name, type(empty)(data.get(name, empty)))
+        return stats
 
     def absorb(self, other: Self) -> None:
-        """Add another folder's counts to these."""
-        self.timeline = _added_timelines(self.timeline, other.timeline)
+        """Add another folder's or process's counts to these."""
+        if other.timeline:
+            self.timeline = _added_timelines(self.timeline, other.timeline)
         for name, value in other.to_dict().items():
-            if isinstance(value, int | Counter):
+            if isinstance(value, Counter):
+                getattr(self, name).update(value)
+            elif isinstance(value, int):
                 setattr(self, name, getattr(self, name) + value)
         for group, samples in other.samples.items():
-            self.samples[group] = [*self.samples.get(group, []), *samples][:_MOST_SAMPLES]
+            self._keep_samples(group, samples)
+        self._forget_small_hosts()
+
+    def wants_sample(self, group: str, url: str) -> bool:
+        """Whether this page would be kept as a sample, so that its text is worth extracting."""
+        samples = self.samples.get(group, [])
+        return not url or len(samples) < _MOST_SAMPLES or _rank(url) < _rank_of(samples[-1])
+
+    def _count_size(self, record: Record) -> int:
+        size = len(record["text"].encode("utf-8", "replace"))
+        self.lengths[str(LENGTH_BANDS[bisect(LENGTH_BANDS, len(record["text"])) - 1])] += 1
+        self.hosts_text[host_of(record["url"])] += size
+        return size
 
     def _count_fetch(self, url: str) -> None:
         self.fetched += 1
         self.hosts_fetched[host_of(url)] += 1
-        if len(self.hosts_fetched) > 2 * _MOST_HOSTS:
-            kept, fetched = self.hosts_kept, self.hosts_fetched
-            for host in sorted(fetched, key=lambda host: (kept[host], fetched[host]))[:_MOST_HOSTS]:
-                del kept[host], fetched[host]
+        self._forget_small_hosts()
 
-    def _sample(self, group: str, url: str, why: str, text: str) -> None:
-        samples = self.samples.setdefault(group, [])
-        if len(samples) < _MOST_SAMPLES:
-            host = host_of(url)
-            if sum(host_of(sample["url"]) == host for sample in samples) < _SAMPLES_PER_HOST:
-                samples.append({"url": url, "why": why, "text": text[:_EXCERPT_LENGTH]})
+    def _forget_small_hosts(self) -> None:
+        kept, fetched = self.hosts_kept, self.hosts_fetched
+        if len(fetched) > 2 * _MOST_HOSTS:
+            for host in sorted(fetched, key=lambda x: (kept[x], fetched[x]))[:-_MOST_HOSTS]:
+                del kept[host], fetched[host], self.hosts_text[host]
+
+    def _sample(self, group: str, url: str, why: str, text: str, title: str = "") -> None:
+        if self.wants_sample(group, url):
+            text, title = text[:_EXCERPT_LENGTH], title[:_EXCERPT_LENGTH]
+            self._keep_samples(group, [{"url": url, "why": why, "title": title, "text": text}])
+
+    def _keep_samples(self, group: str, more: list[dict[str, str]]) -> None:
+        """Keep the lowest hashes: a fair draw from all pages, whatever order they came in."""
+        ranked = {_rank_of(sample): sample for sample in (*self.samples.get(group, []), *more)}
+        self.samples[group] = [ranked[rank] for rank in sorted(ranked)[:_MOST_SAMPLES]]
+
+
+def _rank(key: str) -> bytes:
+    return hashlib.blake2s(key.encode("utf-8", "replace")).digest()
+
+
+def _rank_of(sample: dict[str, str]) -> bytes:
+    return _rank(sample["url"] or sample["text"] or sample["why"])
 
 
 def _other(script: str) -> str:

@@ -1,6 +1,8 @@
 """Keeping raw responses in WARC files."""
 
+import secrets
 from contextlib import suppress
+from datetime import UTC, datetime
 from http import HTTPStatus
 from io import BytesIO
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import NamedTuple
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import BufferWARCWriter
 
+from langfilter import __version__
 from langfilter.corpus.files import append_whole, cut
 from langfilter.corpus.gzips import DamagedGzip, GzipMembers
 
@@ -33,13 +36,16 @@ class WarcArchive:
         for path in folder.glob(f"part-*.warc.gz{_OPEN}"):
             _remove_half_record(path)
             _finish(path)
-        numbers = (int(path.name[5:10]) for path in folder.glob(f"part-{'[0-9]' * 5}.warc.gz"))
-        self._number = max(numbers, default=-1) + 1
+        self._path: Path | None = None
 
     def write(self, url: str, response: RawResponse) -> None:
+        writer = BufferWARCWriter(gzip=True)
+        path = self._path or self._folder / f"{_new_name()}{_OPEN}"
+        if not path.exists():
+            info = {"software": f"langfilter/{__version__}", "format": "WARC File Format 1.0"}
+            writer.write_record(writer.create_warcinfo_record(path.stem, info))
         headers = [pair for pair in response.headers if pair[0].lower() != "transfer-encoding"]
         status = f"{response.status} {_PHRASES.get(response.status, '')}"
-        writer = BufferWARCWriter(gzip=True)
         record = writer.create_warc_record(
             url,
             "response",
@@ -48,16 +54,19 @@ class WarcArchive:
             http_headers=StatusAndHeaders(status, headers, protocol="HTTP/1.1"),
         )
         writer.write_record(record)
-        if append_whole(self._path, writer.get_contents(), sync=False) >= _FILE_SIZE:
+        self._path = path
+        if append_whole(path, writer.get_contents(), sync=False) >= _FILE_SIZE:
             self.close()
 
     def close(self) -> None:
-        _finish(self._path)
-        self._number += 1
+        if self._path:
+            _finish(self._path)
+        self._path = None
 
-    @property
-    def _path(self) -> Path:
-        return self._folder / f"part-{self._number:05}.warc.gz{_OPEN}"
+
+def _new_name() -> str:
+    """Names sort by time, and differ across runs and folders, so ``mv`` overwrites nothing."""
+    return f"part-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}.warc.gz"
 
 
 def _remove_half_record(path: Path) -> None:
