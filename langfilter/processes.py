@@ -1,0 +1,162 @@
+"""Work on several cores, with results in the same order as on one."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import islice
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import Any, NamedTuple, TypeVar
+
+from langfilter.errors import LangfilterError
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+
+_TASKS_AHEAD_PER_JOB = 4
+_BACKLOG_IN_MEMORY = 4 << 20
+_END_OF_TASK = b""
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def map_in_order(
+    work: Callable[[_Task], _Result], tasks: Iterable[_Task], jobs: int
+) -> Generator[_Result]:
+    """Like ``map``, for work with one result a task. See ``chain_in_order``."""
+    return chain_in_order(partial(_only_result, work), tasks, jobs)
+
+
+def chain_in_order(
+    work: Callable[[_Task], Iterable[_Result]],
+    tasks: Iterable[_Task],
+    jobs: int,
+    spool: Path | None = None,
+) -> Generator[_Result]:
+    """Yield all the results of the first task as they come, then those of the second, and so on.
+
+    Each worker gets one pickled copy of ``work``; one job runs it in this process. Results that
+    come before their turn wait in nameless files in ``spool``. So does an exception, which is
+    raised in its turn. The workers end when the generator is closed, or this process is killed.
+    """
+    if jobs == 1:
+        for task in tasks:
+            yield from work(task)
+        return
+    remaining = iter(tasks)
+    backlogs: deque[_Backlog] = deque()
+    busy: dict[Connection, _Backlog] = {}
+    with _workers(work, jobs) as idle:
+        while True:
+            room = min(len(idle), _TASKS_AHEAD_PER_JOB * jobs - len(backlogs))
+            for task in islice(remaining, room):
+                backlogs.append(_Backlog(spool))
+                busy[worker := idle.pop()] = backlogs[-1]
+                with _noticing_a_kill():
+                    worker.send(task)
+            if not backlogs:
+                return
+            ready: list[Any] = wait(busy, timeout=0 if backlogs[0] else None)
+            for worker in ready:
+                with _noticing_a_kill():
+                    message = worker.recv_bytes()
+                busy[worker].put(message)
+                if message == _END_OF_TASK:
+                    del busy[worker]
+                    idle.append(worker)
+            if backlogs[0]:
+                if (message := backlogs[0].take()) == _END_OF_TASK:
+                    backlogs.popleft().close()
+                elif isinstance(result := pickle.loads(message), _Failure):
+                    raise result.error
+                else:
+                    yield result
+
+
+class _Failure(NamedTuple):
+    error: Exception
+
+
+class _Backlog:
+    """The messages of one task, first in and first out."""
+
+    def __init__(self, folder: Path | None) -> None:
+        place = str(folder) if folder else None
+        self._file = SpooledTemporaryFile(_BACKLOG_IN_MEMORY, dir=place)  # noqa: SIM115
+        self._places: deque[tuple[int, int]] = deque()
+        self.close = self._file.close
+
+    def __bool__(self) -> bool:
+        return bool(self._places)
+
+    def put(self, message: bytes) -> None:
+        start = self._file.seek(sum(self._places[-1]) if self._places else 0)
+        self._file.write(message)
+        self._places.append((start, len(message)))
+
+    def take(self) -> bytes:
+        start, length = self._places.popleft()
+        self._file.seek(start)
+        return self._file.read(length)
+
+
+@contextmanager
+def _workers(work: Callable[[Any], Iterable[Any]], count: int) -> Iterator[list[Connection]]:
+    # A forked worker would inherit the locks of its parent, and keep them after a kill.
+    context = multiprocessing.get_context("spawn")
+    with ExitStack() as cleanup:
+        connections = []
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(work, theirs), daemon=True)
+            with theirs:
+                process.start()
+            connections.append(cleanup.enter_context(ours))
+            cleanup.callback(process.join)
+            cleanup.callback(process.kill)
+        yield connections
+
+
+@contextmanager
+def _noticing_a_kill() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise LangfilterError(
+            "a job was killed, perhaps for memory: run it again with fewer --jobs"
+        ) from None
+
+
+def _serve(work: Callable[[Any], Iterable[Any]], parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            task = parent.recv()
+            try:
+                for result in work(task):
+                    parent.send(result)
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                parent.send(_Failure(error))
+            parent.send_bytes(_END_OF_TASK)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _only_result(work: Callable[[_Task], _Result], task: _Task) -> list[_Result]:
+    return [work(task)]
