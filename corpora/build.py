@@ -4,6 +4,7 @@ python -m corpora.build FOLDER
 """
 
 import argparse
+import math
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,10 +13,11 @@ from corpora.kanji import kanji_table
 from corpora.sources import Source, rates, read_sources, source_list
 from langfilter.detection.japanese.kanji import KANJI_TABLE
 from langfilter.detection.mongolian.profile import Profile, shipped_path
-from langfilter.detection.mongolian.rivals import RIVALS_TABLE, trigrams
+from langfilter.detection.mongolian.rivals import ALPHABET, RIVALS_TABLE, trigrams
 from langfilter.detection.mongolian.training import DEFAULT_N, WordCounts
 from langfilter.detection.mongolian.words import WRITINGS, Writing, cyrillic_words
 from langfilter.detection.ngrams import NgramTable, log_above
+from langfilter.forms.arial_mon import PAIRS_TABLE, letter_pairs
 from langfilter.page.encoding import EVERYDAY_CHARACTERS
 
 CYRILLIC_LANGUAGES = ["mn-Cyrl", "bxr", "xal", "ru", "uk", "kk", "ky", "tt", "ba", "sah", "tyv"]
@@ -36,6 +38,26 @@ def rivals_table(sources: list[Source]) -> NgramTable:
         for label in CYRILLIC_LANGUAGES
     }
     return NgramTable.fit(by_language, lambda _, rate: log_above(rate, 5e-6), rarest=lambda _: 2e-5)
+
+
+def letter_pairs_table(sources: list[Source]) -> str:
+    """Score each pair of letters in nats: Mongolian, against what else Arial Mon might be."""
+
+    def rates_in(*labels: str) -> dict[str, float]:
+        own = (source for source in sources if source.label in labels)
+        return rates(own, lambda text: letter_pairs(cyrillic_words(text)), MOST_TRIGRAMS)
+
+    letters = "_" + ALPHABET
+    mongolian, russian = rates_in("mn-Cyrl"), rates_in("ru")
+    others = rates_in("uk", "kk", "ky", "tt")
+
+    def score(pair: str) -> str:
+        noise = 1 / len(letters) ** 2
+        rival = 0.5 * russian.get(pair, 0.0) + 0.3 * others.get(pair, 0.0) + 0.2 * noise
+        return f"{math.log((mongolian.get(pair, 0.0) + noise / 300) / rival):.1f}"
+
+    rows = [["", *letters], *([a, *(score(a + b) for b in letters)] for a in letters)]
+    return "".join("\t".join(row) + "\n" for row in rows)
 
 
 def profile(sources: list[Source], writing: Writing, n: int = DEFAULT_N) -> Profile:
@@ -74,6 +96,7 @@ def main() -> None:
     rivals_table(running).save(RIVALS_TABLE)
     for writing in WRITINGS:
         profile(running, writing).save(shipped_path(writing))
+    PAIRS_TABLE.write_bytes(letter_pairs_table(running).encode())
     EVERYDAY_CHARACTERS.write_bytes(everyday_characters(running).encode())
     Path(__file__).with_name("sources.tsv").write_bytes(source_list(sources).encode())
 

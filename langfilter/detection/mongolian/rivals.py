@@ -8,7 +8,9 @@ from langfilter.detection.sampling import Vote, likelihood
 
 RIVALS_TABLE = Path(__file__).parent / "data" / "rivals.tsv"
 
-_ALPHABET = dict.fromkeys(map(ord, "абвгдеёжзийклмноөпрстуүфхцчшщъыьэюя"))
+ALPHABET = "абвгдеёжзийклмноөпрстуүфхцчшщъыьэюя"
+
+_ALPHABET = dict.fromkeys(map(ord, ALPHABET))
 # In nats. This is what refuses languages that the table has never seen, such as Tajik.
 _FOREIGN_LETTER = 5.0
 _BURDEN_OF_PROOF = 1.0
