@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from langfilter.conversion import to_unicode
 from langfilter.detection.detector import Detector, detect, detect_text
 from langfilter.errors import LangfilterError
 from langfilter.page import Page, read_page
@@ -17,6 +18,7 @@ __all__ = [
     "detect",
     "detect_text",
     "read_page",
+    "to_unicode",
 ]
 
 

@@ -6,10 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-LETTER_RUN = re.compile("[\ue264-\ue34f]+")
+CODES = range(0xE234, 0xE350)
+"""The signs, then the letters."""
+LETTER_CODES = CODES[48:]
+LETTERS = f"{LETTER_CODES[0]:c}-{LETTER_CODES[-1]:c}"
+"""For use in a character class."""
+LETTER_RUN = re.compile(f"[{LETTERS}]+")
 
 _CHART = Path(__file__).parent / "data" / "menksoft.tsv"
-_DETACHED_VOWEL = re.compile("(?<=[\ue264-\ue34f])(?=[\ue26a\ue274])")
+_DETACHED_VOWEL = re.compile(f"(?<=[{LETTERS}])(?=[\ue26a\ue274])")
 _VOWEL_SEPARATOR = "\u180e"
 _LEAST_RIGHT_ENDS = 0.6  # Codes picked at random get 0.4.
 
