@@ -1,27 +1,36 @@
-"""Web addresses: the form to fetch, and the form that tells two apart."""
+"""URLs: the form to fetch, the form that tells two apart, and the site."""
 
 import hashlib
 import re
+from collections.abc import Container
 from contextlib import suppress
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit, urlunsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LONGEST = 2083
+_PORT = re.compile(r":\d+$")
 _HOSTNAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}|[0-9a-f:.]+")
+# Random letters and digits: hexadecimal, or with digits in more places than a slug has them.
+_TOKEN = r"(?=[a-z0-9]{16})(?:\d*[a-f]+\d[a-f0-9]*|[a-z]*(?:\d+[a-z]+){3}[a-z0-9]*)"
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|fbclid|[gd]clid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|spm|replytocom"
-    r"|\w*sess(?:ion)?[_-]?id\w*|cfid|cftoken|zenid|oscsid)=.*"
-    # These also name stories and searches, so the value must look like a token.
-    r"|(?:s|sid|sess|session)=(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{16,}",
+    r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|zenid|oscsid)=.*"
+    # These also name stories, searches and sittings, so the value must look like a token.
+    rf"|(?:s|sid|sess|session|(?:\w+_)?sess(?:ion)?[_-]?id)={_TOKEN}",
     re.I | re.A,
 )
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.I)
 
 
 def normalize(url: str, encoding: str = "utf-8") -> str | None:
-    """Return an http or https address in ASCII, without fragment or password, or else ``None``.
+    """Return an http or https URL in ASCII, without fragment or password, or else ``None``.
 
     ``encoding`` is that of the linking page, which browsers use for the query.
 
@@ -58,18 +67,63 @@ def without_noise(url: str) -> str:
 
 
 def url_id(url: str) -> str:
-    """Return a hash of the canonical address."""
-    # Archives hold addresses that no parser takes. They stand for themselves.
+    """Return a hash of the canonical URL."""
+    # Archives hold URLs that no parser takes. They stand for themselves.
     with suppress(ValueError):
         url = canonicalize_url(without_noise(normalize(url) or url))
     return hashlib.sha256(url.encode("utf-8", "replace")).hexdigest()[:32]
 
 
 def host_of(url: str) -> str:
-    """Return the host of a normalized address, with its port unless that is the default."""
+    """Return the host of a normalized URL, with its port unless that is the default."""
     return url.partition("://")[2].partition("/")[0]
+
+
+def origin_of(url: str) -> str:
+    """
+    >>> origin_of("https://a.mn:8443/x?y")
+    'https://a.mn:8443'
+    """
+    return f"{url.partition(':')[0]}://{host_of(url)}"
 
 
 def endpoint_of(url: str) -> tuple[str, int]:
     parts = urlsplit(url)
     return parts.hostname or "", parts.port or _DEFAULT_PORTS[parts.scheme]
+
+
+def site_of(host: str) -> str:
+    """Drop the port, and ``www.`` unless that would leave a public suffix.
+
+    >>> site_of("www.example.mn:8080"), site_of("www.ne.jp")
+    ('example.mn', 'www.ne.jp')
+    """
+    name = _PORT.sub("", host)
+    bare = name.removeprefix("www.")
+    return name if bare == name or "." not in bare or is_public_suffix(bare) else bare
+
+
+def is_within(host: str, sites: Container[str]) -> bool:
+    """Whether a host is one of the sites, or a subdomain of one that is no public suffix."""
+    name = _PORT.sub("", host)
+    if name in sites or name.removeprefix("www.") in sites:
+        return True
+    while name := name.partition(".")[2]:
+        if name in sites:
+            return not is_public_suffix(name)
+    return False
+
+
+@lru_cache(maxsize=10_000)
+def is_public_suffix(name: str) -> bool:
+    """Whether unrelated owners have names under it, as under ``ne.jp`` or ``github.io``."""
+    parts = _suffix_list()(name)
+    return bool(parts.suffix and not parts.domain)
+
+
+@cache
+def _suffix_list() -> "TLDExtract":
+    from tldextract import TLDExtract  # It is slow to import, and only crawls need it.
+
+    # With no URLs it reads the list that it bundles, and downloads nothing.
+    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)

@@ -1,0 +1,52 @@
+import pytest
+
+from langfilter.frontier.robots import Rules, rules_text
+
+
+def allowed(text, *paths, **options):
+    rules = Rules(rules_text(text if isinstance(text, bytes) else text.encode()), **options)
+    return [path for path in paths if rules.allows(f"http://a.test{path}")]
+
+
+@pytest.mark.parametrize("name", ["langfilter", "LangFilter/0.1.0", "langfilter/9 (crawler)"])
+def test_our_group_is_found_with_or_without_a_version(name):
+    text = f"\ufeffUser-agent: *\rDisallow: /a\r\rUser-agent: {name}\rDisallow: /b"
+    assert allowed(text, "/a", "/b") == ["/a"]
+
+
+def test_another_name_picks_another_group():
+    text = "User-agent: langfilter\nDisallow: /a\n\nUser-agent: mybot\nDisallow: /b"
+    assert allowed(text, "/a", "/b", agent="MyBot/2.0 (langfilter)") == ["/a"]
+
+
+@pytest.mark.parametrize("rule", [b"/%82%A0/", b"/%82%a0/", "/あ/".encode("cp932")])
+def test_paths_in_a_legacy_encoding_are_told_apart(rule):
+    text = b"User-agent: *\nDisallow: " + rule
+    assert allowed(text, "/%82%A0/x", "/%82%A2/x") == ["/%82%A2/x"]
+
+
+def test_a_rule_in_utf_8_matches_its_escaped_form():
+    text = "User-agent: *\nDisallow: /あ"
+    assert allowed(text, "/%E3%81%82", "/%E3%81%84") == ["/%E3%81%84"]
+    assert not Rules(text).allows("http://a.test/%E3%81%82")
+
+
+def test_sitemaps_keep_their_escapes():
+    assert Rules("Sitemap: http://a.test/%82%A0.xml # new").sitemaps == ["http://a.test/%82%A0.xml"]
+
+
+@pytest.mark.parametrize(
+    ("text", "signal"),
+    [
+        ("Content-Signal: search=yes, ai-train=no\nUser-agent: other\nAllow: /", "content-signal"),
+        ("User-agent: *\nContent-Signal: ai-train=no\nAllow: /", "content-signal"),
+        ("User-agent: langfilter/1\nUser-agent: b\nContent-Usage: train-ai=n", "content-usage"),
+        ("User-agent: *\nContent-Usage: /news/ train-ai=n", "content-usage"),
+        ("User-agent: *\nContent-Usage: /shop/ train-ai=n", ""),
+        ("User-agent: *\nAllow: /\nUser-agent: other\nContent-Signal: ai-train=no", ""),
+        ("User-agent: *\nContent-Signal: ai-train=no\nUser-agent: langfilter\nAllow: /", ""),
+        ("User-agent: *\n# Content-Signal: ai-train=no", ""),
+    ],
+)
+def test_opt_outs_count_in_our_group_or_in_none(text, signal):
+    assert Rules(text).opt_out("http://a.test/news/1") == signal

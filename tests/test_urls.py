@@ -1,0 +1,45 @@
+import pytest
+
+from langfilter.urls import is_within, site_of, url_id, without_noise
+
+
+@pytest.mark.parametrize(
+    "query",
+    "session_id=3 possession_id=3 s=tokyo-olympics-2020-part3 s=tokyoolympics2020part3 sid=7 "
+    "sid=2020010112345678 sessionid=spring2020 possession_id=0123456789abcdef0123456789abcdef "
+    "session=2020-day1-hall2-talk3".split(),
+)
+def test_a_parameter_that_may_name_a_page_stays(query):
+    assert without_noise(f"http://a.mn/?{query}") == f"http://a.mn/?{query}"
+
+
+@pytest.mark.parametrize(
+    "query",
+    "PHPSESSID=3 utm_source=x sid=0123456789abcdef0123456789abcdef s=9f86d081884c7d65 "
+    "session_id=k2j4h5g6f7d8s9a0q1w2e3r4t5 shop_sessid=A1B2C3D4E5F6G7H8".split(),
+)
+def test_session_ids_and_tracking_go(query):
+    assert without_noise(f"http://a.mn/?p=1&{query}") == "http://a.mn/?p=1"
+
+
+def test_ids_are_those_of_the_first_release():
+    assert url_id("http://a.mn/x/../y?b=2&a=%BB%B3&utm_source=z") == ""
+
+
+@pytest.mark.parametrize(
+    ("seed", "host", "is_inside"),
+    [
+        ("www.example.co.jp", "news.example.co.jp:8080", True),
+        ("example.mn", "www.example.mn", True),
+        ("example.mn", "not-example.mn", False),
+        ("www.ne.jp", "www.ne.jp", True),
+        ("www.ne.jp", "other.ne.jp", False),
+        ("www.gov.mn", "mof.gov.mn", False),
+        ("www.github.io", "someone.github.io", False),
+        ("www.test", "other.test", False),
+        ("ne.jp", "other.ne.jp", False),
+        ("ne.jp", "www.ne.jp", True),
+    ],
+)
+def test_a_site_never_takes_in_a_public_suffix(seed, host, is_inside):
+    assert is_within(host, {site_of(seed)}) == is_inside
