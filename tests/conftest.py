@@ -30,7 +30,7 @@ def out(tmp_path):
 def redis_server(tmp_path):
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
-    if not importlib.util.find_spec("scrapy_redis"):
+    if not importlib.util.find_spec("redis"):
         pytest.skip("the redis extra is not installed")
     server = RedisServer(tmp_path)
     server.start()

@@ -1,13 +1,26 @@
 """Opening the SQLite files of an output folder."""
 
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
 from langfilter.errors import LangfilterError
 
+_CACHE_KIB = 16_384
 
-def open_database(path: Path, schema: str, version: int, upgrade: str = "") -> sqlite3.Connection:
-    """Run ``schema`` on a new file, or ``upgrade`` on an older one, all or nothing."""
+
+def open_database(
+    path: Path,
+    schema: str,
+    version: int,
+    *,
+    migrate: Callable[[sqlite3.Connection], None] | None = None,
+    exclusive: bool = True,
+) -> sqlite3.Connection:
+    """Run ``schema`` on a new file, or ``migrate`` on an older one, all or nothing.
+
+    :param exclusive: No other process may read the file, which saves SQLite its lock calls.
+    """
     try:
         database = sqlite3.connect(path)
         [found] = database.execute("PRAGMA user_version").fetchone()
@@ -16,13 +29,18 @@ def open_database(path: Path, schema: str, version: int, upgrade: str = "") -> s
                 f"{path} has schema version {found}, newer than this langfilter's {version}: "
                 "upgrade langfilter"
             )
-        # The folder's lock admits one process, so SQLite needs no shared memory or lock calls.
         database.executescript(
-            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
-            "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;"
+            f"PRAGMA locking_mode = {'EXCLUSIVE' if exclusive else 'NORMAL'};"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            f"PRAGMA cache_size = -{_CACHE_KIB};"
         )
-        if found < version and (script := upgrade if found else schema):
-            database.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")
+        if not found:
+            database.executescript(f"BEGIN; {schema} PRAGMA user_version = {version}; COMMIT;")
+        elif found < version and migrate:
+            with database:
+                database.execute("BEGIN")
+                migrate(database)
+                database.execute(f"PRAGMA user_version = {version}")
     except sqlite3.OperationalError as error:
         raise LangfilterError(
             f"cannot open {path} ({error}): check that the disk has free space"

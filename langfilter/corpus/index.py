@@ -26,6 +26,7 @@ ALTER TABLE records ADD COLUMN is_current INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE progress ADD COLUMN gone_size INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE progress RENAME COLUMN tally TO stats;
 """
+_SCHEMA = _VERSION_1 + _TO_VERSION_2
 
 
 class Position(NamedTuple):
@@ -38,7 +39,7 @@ class Position(NamedTuple):
 
 class Index:
     def __init__(self, path: Path) -> None:
-        self._database = open_database(path, _VERSION_1 + _TO_VERSION_2, _VERSION, _TO_VERSION_2)
+        self._database = open_database(path, _SCHEMA, _VERSION, migrate=_migrate)
         self.is_whole = True
         """False once a change has failed or was cut short.
 
@@ -100,3 +101,8 @@ class Index:
         except sqlite3.Error:
             self.is_whole = False  # A read can fail on a full disk too, when it spills the cache.
             raise
+
+
+def _migrate(database: sqlite3.Connection) -> None:
+    for statement in _TO_VERSION_2.strip().splitlines():
+        database.execute(statement)
