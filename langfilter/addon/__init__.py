@@ -3,16 +3,25 @@
 from scrapy.settings import Settings
 
 from langfilter.addon.downloader import LanguageDownloaderMiddleware, OffLanguageResponse
-from langfilter.addon.pipeline import LanguagePipeline
+from langfilter.addon.feeds import LanguageFilter
+from langfilter.addon.items import verdict_of
+from langfilter.addon.pipeline import FeedTagPipeline, LanguagePipeline
+from langfilter.addon.repair import RepairMiddleware
+from langfilter.addon.responses import page_of
 from langfilter.addon.settings import Config
 from langfilter.addon.spider import LanguageSpiderMiddleware
 
 __all__ = [
     "Addon",
+    "FeedTagPipeline",
     "LanguageDownloaderMiddleware",
+    "LanguageFilter",
     "LanguagePipeline",
     "LanguageSpiderMiddleware",
     "OffLanguageResponse",
+    "RepairMiddleware",
+    "page_of",
+    "verdict_of",
 ]
 
 
@@ -21,8 +30,11 @@ class Addon:
         # Raised later, while the engine is built, Scrapy 2.13 would hide the error behind another.
         Config.from_settings(settings)
         add = settings.setdefault_in_component_priority_dict
-        # Below redirects, retries and decompression, so it sees only final responses.
+        # Below redirects, retries and decompression, and above scrapy-poet's 543.
+        add("DOWNLOADER_MIDDLEWARES", RepairMiddleware, 547)
+        # Below the project's own middlewares too, so it sees only final responses.
         add("DOWNLOADER_MIDDLEWARES", LanguageDownloaderMiddleware, 40)
         # These two are neighbours, so nothing between them can replace an item with a copy.
         add("SPIDER_MIDDLEWARES", LanguageSpiderMiddleware, 10)
         add("ITEM_PIPELINES", LanguagePipeline, -1)
+        add("ITEM_PIPELINES", FeedTagPipeline, 1_000_000)

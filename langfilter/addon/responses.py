@@ -3,34 +3,48 @@
 from datetime import UTC, datetime
 from weakref import WeakKeyDictionary
 
+from scrapy import Request
 from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 
 from langfilter.corpus.recording import Capture
+from langfilter.detection.detector import Detector
 from langfilter.page import Page
 from langfilter.verdict import Verdict
 
 VERDICT_KEY = "langfilter"
 
 _pages: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
+_verdicts: WeakKeyDictionary[Response, Verdict] = WeakKeyDictionary()
 
 
 def page_of(response: Response) -> Page:
     """Return a response as langfilter reads it, without decoding or parsing it twice."""
     if response not in _pages:
-        content_type = response.headers.get("Content-Type") or b""
-        _pages[response] = Page(response.body, content_type.decode("latin-1"))
+        _pages[response] = Page(response.body, content_type_of(response))
     return _pages[response]
 
 
-def share_page(original: Response, copy: Response) -> None:
-    """Let a repaired copy give the page that was read from the original."""
-    _pages[copy] = page_of(original)
+def judge(response: Response, detector: Detector) -> Verdict:
+    """Judge a response once, however many components ask."""
+    if response not in _verdicts:
+        _verdicts[response] = detector.judge(page_of(response))
+    return _verdicts[response]
+
+
+def share_reading(original: Response, repaired: Response) -> None:
+    """Let a repaired copy give the page and the verdict of the original."""
+    _pages[repaired], _verdicts[repaired] = _pages[original], _verdicts[original]
 
 
 def response_verdict(response: Response) -> Verdict | None:
     """Return the downloader middleware's verdict, or ``None`` if it has not seen the response."""
     data = response.request.meta.get(VERDICT_KEY) if response.request else None
     return Verdict.from_dict(data) if data else None
+
+
+def content_type_of(response: Response) -> str:
+    return (response.headers.get("Content-Type") or b"").decode("latin-1")
 
 
 def headers_of(response: Response) -> list[tuple[str, str]]:
@@ -50,3 +64,16 @@ def capture_of(response: Response, site_opt_out: str = "") -> Capture:
         headers=headers_of(response),
         site_opt_out=site_opt_out,
     )
+
+
+def is_media(request: Request) -> bool:
+    """Whether a media pipeline made the request. It marks them all in these two ways."""
+    return request.callback is NO_CALLBACK and (
+        "handle_httpstatus_all" in request.meta or "handle_httpstatus_list" in request.meta
+    )
+
+
+def robots_url_of(request: Request) -> str | None:
+    """Return the URL of the robots.txt that a request is for, as it was before any redirect."""
+    url: str = request.meta.get("redirect_urls", [request.url])[0]
+    return url if url.split("/", 3)[3:] == ["robots.txt"] else None

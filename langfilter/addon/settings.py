@@ -30,7 +30,14 @@ DEFAULTS: dict[str, Any] = {
     "LANGFILTER_ITEM_FIELDS": [],
     "LANGFILTER_LANG_FIELD": "lang",
     "LANGFILTER_CONFIDENCE_FIELD": "lang_confidence",
+    "LANGFILTER_TAG": True,
+    "LANGFILTER_REPAIR": True,
+    "LANGFILTER_CONVERT": False,
+    "LANGFILTER_TEXT_FIELD": None,
+    "LANGFILTER_STEER": False,
+    "LANGFILTER_CORPUS": None,
 }
+_OF_THE_CRAWL_COMMAND = {"LANGFILTER_CHROMIUM"}
 
 _T = TypeVar("_T")
 
@@ -44,6 +51,12 @@ class Config:
     item_fields: list[str]
     lang_field: str
     confidence_field: str
+    tag: bool
+    repair: bool
+    convert: bool
+    text_field: str | None
+    steer: bool
+    corpus: Path | None
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
@@ -59,19 +72,31 @@ class Config:
 
         options: dict[str, Any] = {
             "japanese_threshold": read("JAPANESE_THRESHOLD", _number),
-            "mongolian_threshold": read("MONGOLIAN_THRESHOLD", _optional_number),
+            "mongolian_threshold": read("MONGOLIAN_THRESHOLD", _optional(_number)),
             "min_confidence": read("MIN_CONFIDENCE", _fraction),
             "japanese_method": read("JAPANESE_METHOD", _one_of(*JAPANESE_METHODS)),
         }
         lang_field = read("LANG_FIELD", _field_name)
+        confidence_field = read("CONFIDENCE_FIELD", lambda name: _field_name(name, lang_field))
+        tag_fields = lang_field, confidence_field
         return cls(
-            detector=read("PROFILES", lambda paths: Detector(profiles=_list(paths), **options)),
+            detector=read(
+                "PROFILES", lambda paths: Detector(profiles=parse_list(paths), **options)
+            ),
             policy=Policy(read("LANGUAGES", parse_languages), read("KEEP_UNKNOWN", parse_boolean)),
             drop_items=read("ACTION", _one_of("tag", "drop")) == "drop",
             drop_responses=read("DROP_RESPONSES", parse_boolean),
-            item_fields=read("ITEM_FIELDS", lambda names: list(map(_field_name, _list(names)))),
+            item_fields=read(
+                "ITEM_FIELDS", lambda names: list(map(_field_name, parse_list(names)))
+            ),
             lang_field=lang_field,
-            confidence_field=read("CONFIDENCE_FIELD", lambda name: _field_name(name, lang_field)),
+            confidence_field=confidence_field,
+            tag=read("TAG", parse_boolean),
+            repair=read("REPAIR", parse_boolean),
+            convert=read("CONVERT", parse_boolean),
+            text_field=read("TEXT_FIELD", _optional(lambda name: _field_name(name, *tag_fields))),
+            steer=read("STEER", parse_boolean),
+            corpus=read("CORPUS", _optional(lambda path: Path(path).expanduser())),
         )
 
 
@@ -88,9 +113,15 @@ def parse_boolean(value: Any) -> bool:
     return BaseSettings({"value": value}).getbool("value")
 
 
+def parse_list(value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return [value] if isinstance(value, Path) else list(value)
+
+
 def _refuse_unknown_names(settings: BaseSettings) -> None:
     for name in map(str, settings):
-        if name.startswith("LANGFILTER_") and name not in DEFAULTS:
+        if name.startswith("LANGFILTER_") and name not in DEFAULTS.keys() | _OF_THE_CRAWL_COMMAND:
             [closest] = difflib.get_close_matches(name, DEFAULTS, n=1, cutoff=0)
             raise LangfilterError(f"{name} is not a setting: did you mean {closest}?")
 
@@ -101,20 +132,14 @@ def _number(value: Any) -> float:
     return number
 
 
-def _optional_number(value: Any) -> float | None:
-    return None if value in (None, "") else _number(value)
+def _optional(convert: Callable[[Any], _T]) -> Callable[[Any], _T | None]:
+    return lambda value: None if value in (None, "") else convert(value)
 
 
 def _fraction(value: Any) -> float:
     if not 0 <= (number := float(value)) <= 1:
         raise ValueError("use a number from 0 to 1")
     return number
-
-
-def _list(value: Any) -> list[Any]:
-    if isinstance(value, str):
-        return [part.strip() for part in value.split(",") if part.strip()]
-    return [value] if isinstance(value, Path) else list(value)
 
 
 def _one_of(*choices: str) -> Callable[[Any], str]:
@@ -126,7 +151,7 @@ def _one_of(*choices: str) -> Callable[[Any], str]:
     return choose
 
 
-def _field_name(value: Any, taken: str | None = None) -> str:
-    if not isinstance(value, str) or not value or value == taken:
+def _field_name(value: Any, *taken: str) -> str:
+    if not isinstance(value, str) or not value or value in taken:
         raise ValueError("use a field name of its own")
     return value

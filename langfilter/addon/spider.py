@@ -1,51 +1,45 @@
-"""The spider middleware, which remembers which page each item came from.
+"""The spider middleware, which notes which page each item came from."""
 
-Pipelines never see a response, and many items are under way at once, so the link is kept by
-each item's identity.
-"""
+from collections.abc import Callable
+from contextvars import copy_context
+from functools import partial
+from typing import Any, cast
 
-from typing import Any
-from weakref import WeakKeyDictionary, finalize
-
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
-from langfilter.addon.downloader import verdict_of
-from langfilter.verdict import Verdict
-
-
-class ItemVerdicts:
-    """The verdicts of the items between the spider and the pipeline."""
-
-    def __init__(self) -> None:
-        # Holding the item keeps its id from being reused. A spider may yield one item twice.
-        self._waiting: dict[int, list[tuple[Any, Verdict, finalize[..., Response]]]] = {}
-
-    def put(self, item: Any, verdict: Verdict, response: Response) -> None:
-        # If an earlier pipeline drops or replaces the item, its entry goes with the response.
-        cleanup = finalize(response, self.take, item)
-        self._waiting.setdefault(id(item), []).append((item, verdict, cleanup))
-
-    def take(self, item: Any) -> Verdict | None:
-        if (queue := self._waiting.get(id(item))) is None:
-            return None
-        _, verdict, cleanup = queue.pop(0)
-        cleanup.detach()
-        if not queue:
-            del self._waiting[id(item)]
-        return verdict
-
-
-_item_verdicts: WeakKeyDictionary[Crawler, ItemVerdicts] = WeakKeyDictionary()
-
-
-def item_verdicts_of(crawler: Crawler) -> ItemVerdicts:
-    return _item_verdicts.setdefault(crawler, ItemVerdicts())
+from langfilter.addon.advice import warn_of_accept_language
+from langfilter.addon.items import find_origin, item_judge_of
+from langfilter.addon.origins import note_source, origin_of
+from langfilter.addon.settings import config_of
 
 
 class LanguageSpiderMiddleware(BaseSpiderMiddleware):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._config = config_of(crawler)
+        self._judge = item_judge_of(crawler)
+        self._has_warned = False
+
+    def process_spider_input(self, response: Response, spider: Spider | None = None) -> None:
+        if not (request := response.request):
+            return
+        if not self._has_warned:
+            self._has_warned = warn_of_accept_language(request, self._config.policy.languages)
+        if request.callback and "_callback" in request.meta and "_depth" in request.meta:
+            # `scrapy parse` hands items to the pipelines from inside its own callback.
+            context = copy_context()
+            context.run(find_origin.set, partial(origin_of, response=response, config=self._config))
+            request.callback = partial(cast("Callable[..., Any]", context.run), request.callback)
+
+    def get_processed_request(self, request: Request, response: Response | None) -> Request:
+        if response:
+            note_source(request, response, self._config)
+        return request
+
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
-        if item is not None and response and (verdict := verdict_of(response)):
-            item_verdicts_of(self.crawler).put(item, verdict, response)
+        if item is not None and response and (origin := origin_of(item, response, self._config)):
+            self._judge.expect(item, origin, response)
         return item

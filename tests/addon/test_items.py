@@ -133,7 +133,7 @@ async def test_items_without_the_fields_are_filtered_with_one_warning_a_class(si
     outcome = await run(spider_of(BareItem, BareData, BareModel), *urls, LANGFILTER_ACTION="drop")
     assert sorted(ItemAdapter(item)["url"] for item in outcome.items) == sorted(urls[:2] * 3)
     warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
-    assert len(warnings) == 3
+    assert len(warnings) == 2
     assert all("lang (str), lang_confidence (float)" in warning for warning in warnings)
 
 

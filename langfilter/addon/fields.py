@@ -1,0 +1,112 @@
+"""Reading and writing the fields of items of every kind, nested and frozen ones too."""
+
+import copy
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from itemadapter import ItemAdapter, is_item
+from scrapy import Field, Item
+
+_SEQUENCES = (list, tuple, set, frozenset)
+_SCALARS = (str, bytes, int, float, type(None))
+_URL = re.compile(r"https?://\S+")
+
+
+def nested(values: Iterable[Any]) -> Iterator[Any]:
+    """Yield the values in order, each followed by everything that it holds."""
+    stack, seen = [*values][::-1], set()
+    while stack:
+        value = stack.pop()
+        if isinstance(value, _SCALARS):
+            yield value
+        elif id(value) not in seen:
+            seen.add(id(value))
+            yield value
+            if isinstance(value, _SEQUENCES):
+                stack += [*value][::-1]
+            elif is_item(value):
+                stack += [*ItemAdapter(value).values()][::-1]
+
+
+def is_made_from(item: Any, original: Any) -> bool:
+    """Whether an item is the original, holds it, or has taken over the value of a field."""
+    own = {id(value) for value in nested([item])}
+    values = ItemAdapter(original).values()
+    # These are the same object everywhere, so they prove nothing.
+    common = {id(value) for value in (None, True, False, "", 0, 1, ())}
+    return id(original) in own or any(id(value) in own - common for value in values)
+
+
+def with_strings(value: Any, change: Callable[[str], str], seen: set[int] | None = None) -> Any:
+    """Change every string in a value, but for keys and URLs. Items change in place if they can."""
+    seen = set() if seen is None else seen
+    if isinstance(value, str):
+        changed = value if _URL.fullmatch(value) else change(value)
+        return value if changed == value else changed
+    if isinstance(value, _SEQUENCES):
+        parts = [with_strings(part, change, seen) for part in value]
+        if all(new is old for new, old in zip(parts, value, strict=True)):
+            return value
+        return getattr(value, "_make", type(value))(parts)  # A named tuple has _make.
+    if not is_item(value) or id(value) in seen:
+        return value
+    seen.add(id(value))
+    changes = {
+        name: new
+        for name, old in ItemAdapter(value).items()
+        if (new := with_strings(old, change, seen)) is not old
+    }
+    seen.remove(id(value))
+    return with_fields(value, changes)[0]
+
+
+def with_fields(item: Any, values: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Return the item, or a copy if it is frozen, and the values that it has no field for."""
+    adapter = ItemAdapter(item)
+    refused = {}
+    for name, value in values.items():
+        try:
+            adapter[name] = value
+        except (KeyError, AttributeError, TypeError, ValueError):
+            if name in adapter.field_names() and not isinstance(item, Mapping):
+                item = copy.copy(item)
+                object.__setattr__(item, name, value)
+                adapter = ItemAdapter(item)
+            else:
+                refused[name] = value
+    return item, refused
+
+
+def without_field(item: Any, name: str) -> Any:
+    if isinstance(item, dict | Item):
+        del item[name]
+        return item
+    return with_fields(item, {name: None})[0]
+
+
+def widened(item: Item, names: Iterable[str]) -> Item:
+    """Return a copy that has more fields. The item's own class stays as it is."""
+    wider = _blank(type(item), tuple(names))
+    vars(wider).update(vars(item))
+    Item.__init__(wider, item)
+    return wider
+
+
+def _blank(cls: type[Item], names: tuple[str, ...]) -> Item:
+    return Item.__new__(_subclass(cls, names))
+
+
+@lru_cache
+def _subclass(cls: type[Item], names: tuple[str, ...]) -> type[Item]:
+    namespace = {
+        # Some projects add fields to their class while they crawl.
+        "fields": ChainMap({name: Field() for name in names}, cls.fields),
+        "__module__": cls.__module__,
+        "__qualname__": cls.__qualname__,
+        # Pickle would look the class up by its name, and find the parent.
+        "__reduce__": lambda self: (_blank, (cls, names), vars(self)),
+    }
+    return type(cls.__name__, (cls,), namespace)

@@ -1,0 +1,88 @@
+"""Where an item came from: its own response, and the page that it was carried from."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from itemadapter import is_item
+from scrapy import Request
+from scrapy.http import HtmlResponse, Response
+from scrapy.loader import ItemLoader
+
+from langfilter.addon.fields import is_made_from, nested
+from langfilter.addon.responses import VERDICT_KEY, page_of, response_verdict
+from langfilter.addon.settings import Config
+from langfilter.page.formats import Format
+from langfilter.verdict import Verdict
+
+SOURCE_KEY = "langfilter_source"
+
+
+class Source(NamedTuple):
+    """What a response gives to its items."""
+
+    verdict: Verdict
+    text: str = ""
+    """The main text, if ``LANGFILTER_TEXT_FIELD`` asks for it."""
+
+
+class Origin(NamedTuple):
+    own: Source
+    is_page: bool
+    carried_from: Source | None = None
+
+    @property
+    def inherited(self) -> Source | None:
+        """The page that speaks for the item, because its own response is only data."""
+        return None if self.is_page else self.carried_from
+
+    @property
+    def text(self) -> str:
+        return (self.inherited or self.own).text
+
+
+def is_page(response: Response) -> bool:
+    """Whether a response is a web page, and not data such as JSON or XML, nor an error."""
+    return (
+        isinstance(response, HtmlResponse)
+        and response.status < 400
+        and page_of(response).format is Format.HTML
+    )
+
+
+def origin_of(item: Any, response: Response, config: Config) -> Origin | None:
+    if (verdict := response_verdict(response)) is None:
+        return None
+    assert response.request
+    carried_from = carried_source(response.request)
+    if carried_from and not any(is_made_from(item, each) for each in _carried(response.request)):
+        carried_from = None
+    text = page_of(response).text if config.text_field else ""
+    return Origin(Source(verdict, text), is_page(response), carried_from)
+
+
+def note_source(request: Request, response: Response, config: Config) -> None:
+    """If a request carries an item, note the page that it leaves.
+
+    The note is plain data in ``meta``, so it reaches another worker or a resumed job.
+    """
+    items = [*_carried(request)]
+    request.meta.pop(SOURCE_KEY, None)
+    if items and (origin := origin_of(items, response, config)):
+        verdict = origin.own.verdict
+        if origin.inherited and not config.policy.wants(verdict):
+            verdict = origin.inherited.verdict
+        request.meta[SOURCE_KEY] = {"verdict": verdict.to_dict(), "text": origin.text}
+
+
+def carried_source(request: Request) -> Source | None:
+    note = request.meta.get(SOURCE_KEY)
+    return Source(Verdict.from_dict(note["verdict"]), note["text"]) if note else None
+
+
+def _carried(request: Request) -> Iterator[Any]:
+    meta = [value for key, value in request.meta.items() if key not in (VERDICT_KEY, SOURCE_KEY)]
+    for value in nested([*meta, *request.cb_kwargs.values()]):
+        if isinstance(value, ItemLoader):
+            yield value.item
+        elif not isinstance(value, str | int | float) and is_item(value):
+            yield value

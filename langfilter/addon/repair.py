@@ -1,0 +1,100 @@
+"""Telling Scrapy, and the code around it, the true encoding of a wanted page."""
+
+from typing import Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
+from w3lib.encoding import (
+    html_body_declared_encoding,
+    http_content_type_encoding,
+    read_bom,
+    resolve_encoding,
+)
+
+from langfilter.addon.responses import (
+    content_type_of,
+    is_media,
+    judge,
+    page_of,
+    robots_url_of,
+    share_reading,
+)
+from langfilter.addon.settings import config_of
+from langfilter.addon.stats import count
+from langfilter.page import Page
+from langfilter.page.formats import Format
+
+_KINDS: dict[Format, tuple[type[TextResponse], str]] = {
+    Format.HTML: (HtmlResponse, "text/html"),
+    Format.FEED: (XmlResponse, "application/xml"),
+    Format.JSON: (TextResponse, "application/json"),
+}
+# Python's own names for these are unknown to lxml, which XMLFeedSpider hands them to.
+_LABELS = {
+    "euc_jp": "euc-jp",
+    "iso2022_jp": "iso-2022-jp",
+    "utf-16-le": "utf-16le",
+    "utf-16-be": "utf-16be",
+}
+
+
+class RepairMiddleware:
+    """Repairs a response before other middlewares, such as scrapy-poet's, read its text."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_response(
+        self, request: Request, response: Response, spider: Spider | None = None
+    ) -> Response:
+        return repaired(self._crawler, request, response)
+
+
+def repaired(crawler: Crawler, request: Request, response: Response) -> Response:
+    """Return the response, or a copy that names the true encoding if it would be garbled."""
+    config = config_of(crawler)
+    if not config.repair or is_media(request) or robots_url_of(request):
+        return response
+    page = page_of(response)
+    if not config.policy.wants(judge(response, config.detector)) or _is_read_right(response, page):
+        return response
+
+    assert page.encoding
+    cls, media_type = _KINDS.get(page.format, (TextResponse, "text/plain"))
+    # The bytes stay if Scrapy can decode them, since links encode their queries in the same way.
+    body, label = response.body, _LABELS.get(page.encoding, page.encoding)
+    if page.encoding.startswith("utf-32"):
+        body, label = page.source.encode(), "utf-8"
+    copy = response.replace(
+        cls=type(response) if isinstance(response, TextResponse) else cls, body=body, encoding=label
+    )
+    media_type = content_type_of(response).partition(";")[0].strip() or media_type
+    copy.headers["Content-Type"] = f"{media_type}; charset={label}".encode("latin-1")
+    share_reading(response, copy)
+    count(crawler, "responses/repaired")
+    return copy
+
+
+def _is_read_right(response: Response, page: Page) -> bool:
+    if not isinstance(response, TextResponse):
+        return False
+    # scrapy-poet starts again from the labels, and does not make Scrapy's guess without one.
+    declared = (
+        read_bom(response.body)[0]
+        or http_content_type_encoding(content_type_of(response))
+        or html_body_declared_encoding(response.body)
+        or "utf-8"
+    )
+    return _decodes_alike(declared, page) and _decodes_alike(response.encoding, page)
+
+
+def _decodes_alike(encoding: str, page: Page) -> bool:
+    resolved = resolve_encoding(encoding) or encoding
+    if page.encoding == "ascii":
+        return not resolved.startswith(("utf-16", "replacement"))
+    return page.encoding == ("gb18030" if resolved == "gbk" else resolved)
