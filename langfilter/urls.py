@@ -115,6 +115,19 @@ def is_within(host: str, sites: Container[str]) -> bool:
 
 
 @lru_cache(maxsize=10_000)
+def registered_domain(hostname: str) -> str:
+    """Return the name that one owner holds, which bounds where a cookie may go.
+
+    >>> registered_domain("a.b.example.co.jp"), registered_domain("a.b.test")
+    ('example.co.jp', 'b.test')
+    """
+    parts = _suffix_list()(hostname)
+    if parts.suffix:
+        return f"{parts.domain}.{parts.suffix}"
+    return hostname if parts.ipv4 or parts.ipv6 else ".".join(hostname.split(".")[-2:])
+
+
+@lru_cache(maxsize=10_000)
 def is_public_suffix(name: str) -> bool:
     """Whether unrelated owners have names under it, as under ``ne.jp`` or ``github.io``."""
     parts = _suffix_list()(name)

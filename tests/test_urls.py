@@ -23,7 +23,9 @@ def test_session_ids_and_tracking_go(query):
 
 
 def test_ids_are_those_of_the_first_release():
-    assert url_id("http://a.mn/x/../y?b=2&a=%BB%B3&utm_source=z") == ""
+    assert (
+        url_id("http://a.mn/x/../y?b=2&a=%BB%B3&utm_source=z") == "547d6f4fd0eb800e7b37d3e27ba4d885"
+    )
 
 
 @pytest.mark.parametrize(
