@@ -6,8 +6,9 @@ from collections.abc import Container
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
+from w3lib.encoding import to_unicode
 from w3lib.url import canonicalize_url, safe_url_string
 
 if TYPE_CHECKING:
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LONGEST = 2083
+_BLANKS = "".join(map(chr, range(0x21))) + "\xa0\u3000"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Browsers never send Shift_JIS's rows ED and EE, whose characters come again from FA on.
+_LEAD_BYTES = {
+    "euc_jp": [*range(0xA1, 0xFF)],
+    "cp932": [*range(0x81, 0xA0), *range(0xE0, 0xEB), *range(0xFA, 0xFD)],
+}
 _PORT = re.compile(r":\d+$")
 _HOSTNAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}|[0-9a-f:.]+")
 # Random letters and digits: hexadecimal, or with digits in more places than a slug has them.
@@ -40,9 +48,9 @@ def normalize(url: str, encoding: str = "utf-8") -> str | None:
     try:
         url = url.partition("#")[0]
         if not url.isascii():
-            address, mark, query = url.partition("?")
-            url = address + mark + query.encode(encoding, "xmlcharrefreplace").decode(encoding)
-        parts = urlsplit(safe_url_string(url, encoding))
+            start, mark, query = url.partition("?")
+            url = start + mark + _NOT_ASCII.sub(lambda run: _escaped(run[0], encoding), query)
+        parts = urlsplit(safe_url_string(url))
         hostname, port = (parts.hostname or "").removesuffix("."), parts.port
     except (ValueError, LookupError):
         return None
@@ -53,6 +61,40 @@ def normalize(url: str, encoding: str = "utf-8") -> str | None:
         host += f":{port}"
     url = urlunsplit((parts.scheme, host, parts.path or "/", parts.query, ""))
     return url if len(url) <= _LONGEST else None
+
+
+def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
+    r"""Return the normalized URL that a browser would fetch for a link, or else ``None``.
+
+    >>> resolve("http://a.mn/x/y/", "..\\z.html?\\"), resolve("http://a.mn/", "//b.mn/x/../y")
+    ('http://a.mn/x/z.html?%5C', 'http://b.mn/y')
+    """
+    path, mark, query = href.strip(_BLANKS).partition("?")
+    try:
+        url = normalize(urljoin(base, path.replace("\\", "/") + mark + query), encoding)
+    except ValueError:
+        return None
+    if url and "/." in url:  # urljoin leaves the dots in a link that names its host.
+        origin = origin_of(url)
+        return urljoin(origin, "/." + url.removeprefix(origin))
+    return url
+
+
+def _escaped(text: str, encoding: str) -> str:
+    """Escape part of a query. What the encoding lacks is sent as a character reference."""
+    if encoding in _LEAD_BYTES:
+        codes = _japanese_codes(encoding)
+        data = b"".join(codes.get(x) or x.encode(encoding, "xmlcharrefreplace") for x in text)
+    else:
+        data = text.encode(encoding, "xmlcharrefreplace")
+    return quote(data, safe="")
+
+
+@cache
+def _japanese_codes(encoding: str) -> dict[str, bytes]:
+    """Invert a browser's decoder, since Python's codecs lack or move characters such as ①."""
+    pairs = [bytes([lead, trail]) for lead in _LEAD_BYTES[encoding] for trail in range(0x40, 0xFF)]
+    return {to_unicode(pair, encoding): pair for pair in reversed(pairs)}
 
 
 def without_noise(url: str) -> str:

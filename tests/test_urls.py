@@ -1,6 +1,6 @@
 import pytest
 
-from langfilter.urls import is_within, site_of, url_id, without_noise
+from langfilter.urls import is_within, resolve, site_of, url_id, without_noise
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,22 @@ def test_ids_are_those_of_the_first_release():
 )
 def test_a_site_never_takes_in_a_public_suffix(seed, host, is_inside):
     assert is_within(host, {site_of(seed)}) == is_inside
+
+
+@pytest.mark.parametrize(
+    ("href", "encoding", "path"),
+    [
+        ("\\news\\12", "utf-8", "/news/12"),
+        (" ..\\up.html\n", "utf-8", "/a/up.html"),
+        ("http://a.mn/shop/../guide/./x?y=/../", "utf-8", "/guide/x?y=/../"),
+        ("../../../x", "utf-8", "/x"),
+        ("/.well-known/x", "utf-8", "/.well-known/x"),
+        ("/駅?q=駅#top", "cp932", "/%E9%A7%85?q=%89w"),
+        ("/?q=表①髙", "cp932", "/?q=%95%5C%87%40%FB%FC"),
+        ("/?q=～①ｱ&p=2", "euc_jp", "/?q=%A1%C1%AD%A1%8E%B1&p=2"),
+        ("/?q=駅", "iso2022_jp", "/?q=%1B%24B1X%1B%28B"),
+        ("/?q=аө&p=2", "cp1251", "/?q=%E0%26%231257%3B&p=2"),
+    ],
+)
+def test_links_resolve_as_in_a_browser(href, encoding, path):
+    assert resolve("http://a.mn/a/b/", href, encoding) == f"http://a.mn{path}"
