@@ -1,28 +1,35 @@
 """Deciding which encoding a body is really in.
 
-w3lib decodes and chardetng guesses. This module decides whom to believe, in this order:
+w3lib decodes, and frostwork guesses as Firefox does. This module decides whom to believe,
+in this order:
 
 1. A UTF-16 or UTF-32 byte order mark, or the byte pattern of UTF-16.
 2. Nobody, if the body is binary.
 3. The bytes, where they prove themselves: ISO-2022-JP escapes, ASCII, UTF-8.
 4. The reading, labelled, guessed or likely, that gives the most everyday characters.
 5. A label that decodes without errors, unless the guess has much to go on; then the guess.
+
+Arial Mon is then put back into Cyrillic, whichever encoding carried it.
 """
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from chardetng_py import EncodingDetector
+from frostwork.encoding import autodetect_encoding
 from w3lib.encoding import (
     html_body_declared_encoding,
     http_content_type_encoding,
     resolve_encoding,
     to_unicode,
 )
+
+from langfilter.forms import arial_mon
+from langfilter.page.escapes import escaped_characters, unescape_only
 
 EVERYDAY_CHARACTERS = Path(__file__).parent / "data" / "everyday.tsv"
 
@@ -33,7 +40,6 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _HEAD_BYTES = 2048
-_SAMPLE_BYTES = 300
 
 # Formats whose first bytes can pass for text. The others give themselves away by control bytes.
 _SIGNATURE = re.compile(rb"%PDF-|%!PS|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\x1f\x8b\x08")
@@ -44,11 +50,22 @@ _STRAY_CONTROLS = 4
 
 _JIS_ESCAPE = re.compile(rb"\x1b(?:\$[@B]|\(I)")
 # A trail byte may be ASCII, so a run goes on through single ASCII letters.
-_NON_ASCII_RUN = re.compile(rb"[\x80-\xff][\x80-\xff]*+(?:[\x30-\x7e][\x80-\xff]++){0,99}.?", re.S)
+_NON_ASCII_RUN = re.compile(
+    rb"[\x80-\xff][\x80-\xff]{0,199}+(?:[\x30-\x7e][\x80-\xff]{1,200}+){0,29}[\x00-\x7f]?"
+)
+_RULED_LINE = re.compile(rb"(..)\1{3,}+", re.S)
+_UNSEEN = re.compile(rb"<(?:(script|style)\b.*?(?:</\1|\Z)|!--.*?(?:-->|\Z))", re.I | re.S)
+_PIECE_BYTES = 256
+_BYTES_FROM_A_PIECE = 48
+_PIECES_TO_CONFIRM = 6
+_PIECES_TO_OVERRULE = 48
 _ASCII = re.compile("[\x00-\x7f]+")
+# Three letters of Latin-1 in UTF-8, with no ASCII letter beside them.
+_LATIN_1_WORD = re.compile(rb"\xc3(?<![A-Za-z].).(?:[\xc2\xc3][\xa8-\xbf]|\xc3.){2,}+(?![A-Za-z])")
+_URL_ATTRIBUTE = re.compile(r"""(\b(?:href|src)=(?:"[^"<>]*+|'[^'<>]*+|[^\s<>]*+))""", re.I)
 _LABEL = re.compile(rb"""(?:charset|encoding)\s{0,9}=[\s"']{0,9}([\w.:-]{1,40})""", re.I)
 
-# Tried whatever the labels say, because a damaged byte rules them out for chardetng. Each comes
+# Tried whatever the labels say, because a damaged byte rules them out for the guesser. Each comes
 # with the languages that it is used for.
 _LIKELY = {
     "cp932": ["ja"],
@@ -64,19 +81,61 @@ _SAFE_GUESS_BYTES = 16
 _UNUSABLE = {None, "replacement", "x-user-defined", "utf-16-le", "utf-16-be"}
 
 
-class Decoded(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Decoded:
     text: str
-    encoding: str
+    encoding: str | None
+    """The codec of the bytes. It is ``None`` for text that came without any."""
+    utf8: bytes
+    """The text in UTF-8, where looking for a script is fastest."""
+    escaped: str
+    """The characters outside ASCII that the text writes as references or JSON escapes."""
+    is_arial_mon: bool = False
+    """Whether the text was put back into Cyrillic, so that the codec alone does not give it."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.text, self.encoding))
 
 
 def decode(body: bytes, content_type: str | None = None) -> Decoded | None:
     """Return a body's text and true encoding, or ``None`` if it is not text. Never raises."""
+    if not (reading := _read(body, content_type)):
+        return None
+    text, encoding = reading
+    if encoding == "cp1251" and (mongolian := arial_mon.from_windows_1251(text)) != text:
+        return replace(decode_text(mongolian, encoding), is_arial_mon=True)
+    is_utf8 = encoding in ("utf-8", "ascii") and b"\0" not in body
+    return decode_text(text, encoding, body if is_utf8 else None)
+
+
+def decode_text(text: str, encoding: str | None = None, utf8: bytes | None = None) -> Decoded:
+    """Finish decoding a text, which may hold Arial Mon as Latin-1 letters or as references."""
+    utf8 = utf8 or text.encode("utf-8", "ignore")
+    escaped = escaped_characters(utf8)
+    letters, letters_utf8 = text, utf8
+    if len(escaped_letters := set(escaped).intersection(arial_mon.LETTERS)) >= 3:
+        letters = unescape_only(text, escaped_letters)
+        letters_utf8 = letters.encode("utf-8", "ignore")
+    start = letters_utf8.find(b"\xc3")
+    if (
+        start < 0
+        or not _LATIN_1_WORD.search(letters_utf8, start)
+        or not arial_mon.is_arial_mon(letters)
+    ):
+        return Decoded(text, encoding, utf8, escaped)
+    parts = _URL_ATTRIBUTE.split(letters)
+    parts[::2] = map(arial_mon.to_cyrillic, parts[::2])
+    text = "".join(parts)
+    return Decoded(text, encoding, text.encode("utf-8", "ignore"), escaped, is_arial_mon=True)
+
+
+def _read(body: bytes, content_type: str | None) -> tuple[str, str] | None:
     for mark, encoding in _MARKS.items():
         if body.startswith(mark):
-            return Decoded(body[len(mark) :].decode(encoding, "replace"), encoding)
+            return body[len(mark) :].decode(encoding, "replace"), encoding
     head = body[:_HEAD_BYTES]
     if utf16 := _unmarked_utf16(head, content_type):
-        return Decoded(body.decode(utf16, "replace"), utf16)
+        return body.decode(utf16, "replace"), utf16
     if _is_binary(body):
         return None
 
@@ -84,15 +143,15 @@ def decode(body: bytes, content_type: str | None = None) -> Decoded | None:
     if b"\x1b" in body and _JIS_ESCAPE.search(body):
         text = to_unicode(body, "iso2022_jp")
         if 4 * text.count("\ufffd") < _non_ascii_length(text):
-            return Decoded(text, "iso2022_jp")
+            return text, "iso2022_jp"
     if body.isascii():
-        return Decoded(body.decode("ascii"), "ascii")
+        return body.decode("ascii"), "ascii"
     try:
-        return Decoded(body.decode("utf-8"), "utf-8")
+        return body.decode("utf-8"), "utf-8"
     except UnicodeDecodeError:
         pass
     encoding = _infer(body, content_type)
-    return Decoded(to_unicode(body, encoding), encoding)
+    return to_unicode(body, encoding), encoding
 
 
 def declared_label(body: bytes, content_type: str | None) -> str | None:
@@ -146,28 +205,43 @@ def _non_ascii_length(text: str) -> int:
     return len(text) - len(text.encode("ascii", "ignore"))
 
 
-def _non_ascii_sample(body: bytes) -> bytes:
-    sample = b""
-    for run in _NON_ASCII_RUN.finditer(body):
-        sample += b" " + run[0]
-        if len(sample) >= _SAMPLE_BYTES:
-            break
-    return sample[:_SAMPLE_BYTES]
+def _non_ascii_sample(body: bytes, most_pieces: int) -> bytes:
+    """Return runs of bytes outside ASCII, from places spread evenly among all such bytes."""
+    starts = [
+        at for at in range(0, len(body), _PIECE_BYTES) if not body[at : at + _PIECE_BYTES].isascii()
+    ]
+    runs: list[bytes] = []
+    read_to = 0
+    for start in starts[:: len(starts) // most_pieces + 1]:
+        # These bytes are never inside a character, so reading after one starts in step.
+        at = max(read_to, *(body.rfind(gap, read_to, start) for gap in b"\n >"))
+        wanted = _BYTES_FROM_A_PIECE
+        for run in _NON_ASCII_RUN.finditer(body, at):
+            runs.append(_RULED_LINE.sub(rb"\1", run[0]))
+            read_to, wanted = run.end(), wanted - len(runs[-1])
+            if wanted <= 0 or read_to >= start + _PIECE_BYTES:
+                break
+    return b" ".join(runs)
 
 
 def _infer(body: bytes, content_type: str | None) -> str:
     """Name the encoding of a body that is not clean UTF-8."""
-    sample = _non_ascii_sample(body)
     declared = http_content_type_encoding(content_type), html_body_declared_encoding(body)
     labels = [_superset(label) for label in declared if label and label not in _UNUSABLE]
+    if labels and (first := _choose(_non_ascii_sample(body, _PIECES_TO_CONFIRM), labels)) in labels:
+        return first
+    # Pasted scripts and comments are often in another encoding than the page.
+    seen = _UNSEEN.sub(b" ", body)
+    return _choose(_non_ascii_sample(body if seen.isascii() else seen, _PIECES_TO_OVERRULE), labels)
+
+
+def _choose(sample: bytes, labels: list[str]) -> str:
     if confirmed := _most_fluent(sample, labels, _SURELY_FLUENT):
         return confirmed
-    if _is_damaged_utf8(body):
+    if _is_damaged_utf8(sample):
         return "utf-8"
 
-    guesser = EncodingDetector()
-    guesser.feed(sample, last=False)
-    guess = _superset(resolve_encoding(guesser.guess(tld=None, allow_utf8=False)) or "cp1252")
+    guess = _guess(sample)
     fluent = _most_fluent(sample, [guess], _SURELY_FLUENT) or _most_fluent(
         sample, [*labels, guess, *_LIKELY], _FLUENT
     )
@@ -178,12 +252,22 @@ def _infer(body: bytes, content_type: str | None) -> str:
         doubted = _is_telling(sample) or (label not in _LIKELY and guess in _LIKELY)
         if "\ufffd" not in trial[:-1] and (not doubted or trial == to_unicode(sample, guess)):
             return label
-    return guess
+    # The guesser knows Russian, which has no ө or ү and hardly any doubled vowels.
+    return "cp1251" if arial_mon.is_arial_mon(sample.decode("latin-1")) else guess
 
 
-def _is_damaged_utf8(body: bytes) -> bool:
+def _guess(sample: bytes) -> str:
+    # A character that is cut at the end would rule its own encoding out.
+    whole, shorter = (
+        _superset(resolve_encoding(autodetect_encoding(each)) or "cp1252")
+        for each in (sample, sample[:-1])
+    )
+    return shorter if shorter in _LIKELY and whole not in _LIKELY else whole
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
     # The final flag is off, so a character cut by the end of the body is no error.
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(body)
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
     # Legacy bytes read as UTF-8 give about four errors for each valid character.
     return 3 * text.count("\ufffd") < _non_ascii_length(text)
 
