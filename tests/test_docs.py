@@ -12,7 +12,8 @@ from dataclasses import fields
 import pytest
 
 from langfilter import Verdict
-from langfilter.addon.downloader import DONT_DROP_KEY, VERDICT_KEY
+from langfilter.addon.downloader import DONT_DROP_KEY
+from langfilter.addon.responses import VERDICT_KEY
 from langfilter.addon.settings import DEFAULTS
 from langfilter.corpus.records import Record
 from tests.commands import ROOT, environment, kept_paths, langfilter
