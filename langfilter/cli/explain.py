@@ -10,7 +10,7 @@ from langfilter.archives.files import read_body
 from langfilter.cli import options as shared
 from langfilter.cli.terminal import language_of, listed, print_line, show_table
 from langfilter.detection.detector import Detector
-from langfilter.detection.dominant import Lead, read_lead
+from langfilter.detection.dominant import Dominant, main_content
 from langfilter.detection.mongolian.matcher import Match
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
@@ -36,7 +36,7 @@ def run(
     detector = Detector(**judging)
     wanted = parse_languages(languages)
     if "://" in source:
-        from langfilter.addon.downloader import page_of
+        from langfilter.addon.responses import page_of
         from langfilter.crawl.fetch import fetch
 
         if (url := normalize(source)) is None:
@@ -47,17 +47,17 @@ def run(
         body = sys.stdin.buffer.read(SIZE_LIMIT + 1) if source == "-" else read_body(Path(source))
         page, origin = Page(body, content_type), source
 
-    verdict, lead = detector.judge(page, quick=False), read_lead(page)
-    show_table(None, [("Page", origin), *_facts(page, verdict, lead, detector.match(lead))])
-    if lead.text:
+    verdict, dominant = detector.judge(page, quick=False), main_content(page)
+    show_table(None, [("Page", origin), *_facts(page, verdict, dominant, detector.match(dominant))])
+    if dominant.text:
         print_line()
-        print_line(f"The text that was judged ({len(lead.text):,} characters):")
-        for line in lead.text[:_SHOWN_TEXT].split("\n"):
+        print_line(f"The text that was judged ({len(dominant.text):,} characters):")
+        for line in dominant.text[:_SHOWN_TEXT].split("\n"):
             print_line(f"  {line}")
 
 
 def _facts(
-    page: Page, verdict: Verdict, lead: Lead, match: Match | None
+    page: Page, verdict: Verdict, dominant: Dominant, match: Match | None
 ) -> Iterator[tuple[str, str]]:
     yield "Verdict", language_of(verdict)
     yield "Rule", verdict.rule
@@ -69,7 +69,7 @@ def _facts(
     yield "Actual encoding", str(page.encoding)
     yield "Read as", page.format.value
     if verdict.script:
-        yield "Script", f"{lead.script}, {lead.strength:.0%} of the main content"
+        yield "Script", f"{dominant.script}, {dominant.strength:.0%} of the main content"
     yield "Japanese", f"prior {verdict.prior:g} + ratio {verdict.ratio:g}"
     if match is None:
         yield "Mongolian", "not matched: the main content is in neither of its scripts"

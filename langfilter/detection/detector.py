@@ -7,23 +7,22 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from langfilter.detection.dominant import Lead, read_lead
+from langfilter.detection.dominant import LEAST_LETTERS, Dominant, main_content, whole_page
 from langfilter.detection.japanese.detector import DEFAULT_THRESHOLD, confirmation_ratio, prior
 from langfilter.detection.japanese.published import published_confidence
 from langfilter.detection.mongolian.matcher import Match, Matcher
 from langfilter.detection.mongolian.profile import Profile
 from langfilter.detection.ngrams import NgramTable
-from langfilter.detection.prefilter import glance, opening
+from langfilter.detection.prefilter import has_rival, without_wanted_script
 from langfilter.detection.scripts import Script
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
-from langfilter.page.markup import has_too_many_tags
+from langfilter.page.formats import Format
 from langfilter.verdict import JAPANESE, TRADITIONAL, Reason, Verdict
 
 JAPANESE_METHODS = ("default", "published")
 
-_LEAST_LETTERS = 10  # Or four kanji or kana.
-_CLEAR = 0.3
+_CLEAR = 0.3  # A shortcut is taken only this far from every threshold.
 _UNREADABLE_RULES = {
     Reason.NOT_TEXT: "the content is binary",
     Reason.TOO_LARGE: f"the content is over {SIZE_LIMIT >> 20} MiB",
@@ -72,17 +71,45 @@ class Detector:
         self.kanji_table: NgramTable | None = None
 
     def detect(self, body: bytes, content_type: str | None = None) -> Verdict:
-        return self.judge(Page(body, content_type))
+        return self.detect_page(Page(body, content_type))
 
     def detect_text(self, text: str) -> Verdict:
         return self.judge(Page.of_text(text))
 
+    def detect_page(self, page: Page) -> Verdict:
+        """Judge a page, without finding its main content if that could not change the answer."""
+        return self._finish(page, self.shortcut(page) or self._judge_content(page))
+
     def judge(self, page: Page, *, quick: bool = True) -> Verdict:
-        """Judge a page. With ``quick`` off it is parsed even if a glance leaves no doubt."""
+        """Judge a page whose text may be stored: a language is named only on the text itself.
+
+        With ``quick`` off, a refusal takes no shortcut either.
+        """
+        verdict = self.shortcut(page) if quick and "content" not in vars(page) else None
+        if verdict is None or verdict.language:
+            verdict = self._judge_content(page)
+        return self._finish(page, verdict)
+
+    def shortcut(self, page: Page) -> Verdict | None:
+        """Return the verdict, if it is the same whichever part of the page is the main content."""
+        if page.unreadable or page.format is Format.TEXT:
+            return None
+        if opening := without_wanted_script(page):
+            return self._judge_dominant(page, opening).verdict
+        whole = whole_page(page)
+        verdict, clearance = self._judge_dominant(page, whole)
+        if clearance < _CLEAR or has_rival(page, whole, verdict.language):
+            return None
+        # The confidence is only an estimate, so it must not decide.
+        return None if verdict.language and self.min_confidence else verdict
+
+    def _judge_content(self, page: Page) -> Verdict:
         if page.unreadable:
             return Verdict(reason=page.unreadable, rule=_UNREADABLE_RULES[page.unreadable])
-        verdict = (quick and self._glance(page)) or self._judge_lead(page, read_lead(page)).verdict
-        if self.japanese_method == "published" and page.body:
+        return self._judge_dominant(page, main_content(page)).verdict
+
+    def _finish(self, page: Page, verdict: Verdict) -> Verdict:
+        if self.japanese_method == "published" and page.body and not page.unreadable:
             verdict = self._as_published(page, verdict)
         if verdict.language and verdict.confidence < self.min_confidence:
             return _overruled(
@@ -92,50 +119,34 @@ class Detector:
             )
         return verdict
 
-    def match(self, lead: Lead) -> Match | None:
-        """Run the Mongolian matcher, if the lead is in a script that Mongolian uses."""
-        if lead.script is Script.CYRILLIC:
-            return self.matcher.match_cyrillic(lead.text)
-        if lead.script is Script.MONGOLIAN:
-            return self.matcher.match_traditional(lead.text)
+    def match(self, dominant: Dominant) -> Match | None:
+        """Run the Mongolian matcher, if the dominant script is one that Mongolian uses."""
+        if dominant.script is Script.CYRILLIC:
+            return self.matcher.match_cyrillic(dominant.text)
+        if dominant.script is Script.MONGOLIAN:
+            return self.matcher.match_traditional(dominant.text)
         return None
 
-    def _glance(self, page: Page) -> Verdict | None:
-        if has_too_many_tags(page.markup):  # Its full read has no parse, and costs no more.
-            return None
-        if lead := opening(page):
-            verdict, clearance = self._judge_lead(page, lead)
-            if not verdict.language and clearance >= _CLEAR:
-                return verdict
-        findings = [self._judge_lead(page, lead) for lead in glance(page)]
-        if not findings or any(finding.clearance < _CLEAR for finding in findings):
-            return None
-        verdict = findings[0].verdict
-        if verdict.language and self.min_confidence > verdict.confidence - _CLEAR / 10:
-            return None
-        agreed = all(finding.verdict.language == verdict.language for finding in findings)
-        return verdict if agreed else None
-
-    def _judge_lead(self, page: Page, lead: Lead) -> _Finding:
+    def _judge_dominant(self, page: Page, dominant: Dominant) -> _Finding:
         facts: _Facts = {"encoding": page.encoding, "prior": prior(page.encoding)}
-        if lead.letters < _LEAST_LETTERS:
-            rule = f"there are fewer than {_LEAST_LETTERS} letters"
+        if dominant.letters < LEAST_LETTERS:
+            rule = f"there are fewer than {LEAST_LETTERS} letters"
             return _Finding(Verdict(reason=Reason.TOO_LITTLE_TEXT, rule=rule, **facts))
-        facts["script"] = lead.script.value
-        if lead.strength <= 0.5:
+        facts["script"] = dominant.script.value
+        if dominant.strength <= 0.5:
             return _Finding(_refused("no script holds most of the main content", facts))
-        if lead.script is Script.CJK:
-            return self._judge_japanese(lead, facts)
-        if match := self.match(lead):
-            return _Finding(_judge_mongolian(lead, match, facts), match.clearance)
-        return _Finding(_refused(f"the main content is in {lead.script} script", facts))
+        if dominant.script is Script.CJK:
+            return self._judge_japanese(dominant, facts)
+        if match := self.match(dominant):
+            return _Finding(_judge_mongolian(dominant, match, facts), match.clearance)
+        return _Finding(_refused(f"the main content is in {dominant.script} script", facts))
 
-    def _judge_japanese(self, lead: Lead, facts: _Facts) -> _Finding:
-        ratio = facts["ratio"] = round(confirmation_ratio(lead.text, self.kanji_table), 4)
+    def _judge_japanese(self, dominant: Dominant, facts: _Facts) -> _Finding:
+        ratio = facts["ratio"] = round(confirmation_ratio(dominant.text, self.kanji_table), 4)
         total, threshold = facts["prior"] + ratio, self.japanese_threshold
         if total > threshold:
             rule = f"prior + ratio = {total:.3f} exceeds {threshold:g}"
-            verdict = _found(JAPANESE, lead, _japanese_confidence(total), ratio, rule, facts)
+            verdict = _found(JAPANESE, dominant, _japanese_confidence(total), ratio, rule, facts)
         else:
             verdict = _refused(f"prior + ratio = {total:.3f} does not exceed {threshold:g}", facts)
         return _Finding(verdict, abs(total - threshold))
@@ -166,28 +177,30 @@ def _japanese_confidence(total: float) -> float:
     return max(0.0, min(1.0, total - DEFAULT_THRESHOLD + 0.5))
 
 
-def _judge_mongolian(lead: Lead, match: Match, facts: _Facts) -> Verdict:
+def _judge_mongolian(dominant: Dominant, match: Match, facts: _Facts) -> Verdict:
     s1, s2 = match.profile.s1, round(match.s2, 6)
     facts |= {"s1": s1, "s2": s2, "difference": round(s1 - s2, 6)}
     difference = f"S1 − S2 = {s1 - s2:.3f}"
     if match.against_rivals <= 0.5:
-        return _refused(f"the {lead.script} letters fit a look-alike of Mongolian better", facts)
+        return _refused(
+            f"the {dominant.script} letters fit a look-alike of Mongolian better", facts
+        )
     if match.surplus < 0:
         return _refused(f"{difference} is over {match.threshold:.3f}", facts)
     within = "at most" if s1 - s2 <= match.threshold else "within one word of"
     rule = f"{difference} is {within} {match.threshold:.3f}, and no look-alike fits better"
     language = match.profile.writing.language
     facts["form"] = match.form if language == TRADITIONAL else None
-    return _found(language, lead, match.confidence, match.against_rivals, rule, facts)
+    return _found(language, dominant, match.confidence, match.against_rivals, rule, facts)
 
 
 def _found(
-    language: str, lead: Lead, confidence: float, part: float, rule: str, facts: _Facts
+    language: str, dominant: Dominant, confidence: float, part: float, rule: str, facts: _Facts
 ) -> Verdict:
-    """``part`` is how much of the lead's script is in the language."""
-    # A narrow lead over another script makes the page's language less sure.
-    confidence = round(confidence * min(1.0, 0.25 + lead.strength), 3)
-    share = round(lead.share * part, 3)
+    """``part`` is how much of the dominant script is in the language."""
+    # A narrow margin over another script makes the page's language less sure.
+    confidence = round(confidence * min(1.0, 0.25 + dominant.strength), 3)
+    share = round(dominant.share * part, 3)
     return Verdict(language=language, confidence=confidence, share=share, rule=rule, **facts)
 
 

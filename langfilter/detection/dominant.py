@@ -1,70 +1,75 @@
-"""Which script leads a page's main content, and which text speaks for it."""
+"""Which script dominates a text, and which part of the text speaks for it."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from langfilter.detection.scripts import Script, ScriptCounts
+from langfilter.detection.scripts import Script, ScriptCounts, share_of
 from langfilter.page import Page
-from langfilter.page.document import Role
+from langfilter.page.blocks import Kind
 
-# What a letter counts for in each role, and the most that a role can count for in all. So
-# chrome decides only when there is no sentence of content, and links when there is no paragraph.
-# The quick path relies on no role without a cap counting less than a quarter.
-_WEIGHTS = {
-    Role.PROSE: (1.0, float("inf")),
-    Role.QUOTATION: (0.3, float("inf")),
-    Role.CODE: (0.25, float("inf")),
-    Role.LIKELY_CHROME: (0.25, float("inf")),
-    Role.LINKS: (0.3, 300.0),
-    Role.CHROME: (0.2, 40.0),
-}
-# Code and templates are in Latin script whatever the language of the page.
-_LATIN_DISCOUNTS = {Role.CODE: 0.3, Role.LIKELY_CHROME: 0.2}
-_ADDRESS = re.compile(r"http[s]?://[!-~]+")
-_FULL_CENSUS = 4096
+LEAST_LETTERS = 10  # Or four kanji or kana.
+
+# Quotations and code are often in another language than the page that shows them.
+_WEIGHTS = {Kind.PROSE: 1.0, Kind.QUOTATION: 0.3, Kind.CODE: 0.25}
+_LATIN_IN_CODE = 0.3
+_URL = re.compile(r"http[s]?://[!-~]+")
+_CONTENT_SAMPLE = 4096
+_PAGE_SAMPLE = 512
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Dominant:
     script: Script
     text: str
-    """The part of the page that has the most to say in that script."""
+    """The part of the text that has the most to say in that script."""
     strength: float
-    """The script's share of the main content."""
+    """The script's share of the text that was judged."""
     share: float
     """Its share of all the page's letters."""
     letters: float
     """The letters on the page, in all scripts."""
 
 
-def read_lead(page: Page) -> Lead:
-    """Find the lead by a full read."""
-    texts: dict[Role, list[str]] = defaultdict(list)
-    texts[Role.LINKS].append(page.title)
-    for block in page.document.blocks:
-        texts[Role.LINKS if block.role is Role.LONE_LINK else block.role].append(block.text)
+def of_text(text: str) -> Dominant:
+    """Estimate the dominant script from samples of a text that has no structure."""
+    text = " ".join(filter(None, text.replace("\n", " ").replace("\t", " ").split(" ")))
+    counts = ScriptCounts(text, _PAGE_SAMPLE)
+    script = counts.leader
+    strength, share = share_of(counts.weights, script), share_of(counts.letters, script)
+    return Dominant(script, text, strength, share, sum(counts.letters.values()))
 
-    parts: dict[str, dict[Script, float]] = {}
-    letters = dict.fromkeys(Script, 0.0)
-    weights = dict.fromkeys(Script, 0.0)
-    for role, lines in texts.items():
+
+def whole_page(page: Page) -> Dominant:
+    return of_text(page.document.text)
+
+
+def main_content(page: Page) -> Dominant:
+    """Find the dominant script of ``page.text``."""
+    lines: dict[Kind, list[str]] = defaultdict(list)
+    for block in page.content or page.document.layout.blocks:
+        lines[block.box.kind].append(block.text)
+    if not page.content:  # A frameset or a picture may have only its title to go by.
+        lines[Kind.PROSE].append(page.document.title)
+
+    parts: dict[str, dict[Script, float]] = {"": dict.fromkeys(Script, 0.0)}
+    letters = parts[""].copy()
+    for kind, texts in lines.items():
         # A label that is repeated under every entry counts once.
-        text = _ADDRESS.sub(" ", "\n".join(dict.fromkeys(lines)))
-        census = ScriptCounts(text, _FULL_CENSUS)
-        census.weights[Script.LATIN] *= _LATIN_DISCOUNTS.get(role, 1.0)
-        each, most = _WEIGHTS[role]
-        factor = min(each, most / (sum(census.weights.values()) or 1))
-        parts[text] = {script: factor * weight for script, weight in census.weights.items()}
-        for script in Script:
-            letters[script] += census.letters[script]
-            weights[script] += parts[text][script]
+        text = _URL.sub(" ", "\n".join(dict.fromkeys(texts)))
+        counts = ScriptCounts(text, _CONTENT_SAMPLE)
+        if kind is Kind.CODE:
+            counts.weights[Script.LATIN] *= _LATIN_IN_CODE
+        parts[text] = {script: _WEIGHTS[kind] * each for script, each in counts.weights.items()}
+        letters = {script: letters[script] + each for script, each in counts.letters.items()}
+    if page.content and len(page.content) < len(page.document.layout.blocks):
+        rest = set(page.document.layout.blocks).difference(page.content)
+        boilerplate = [block.text for block in page.document.layout.blocks if block in rest]
+        counts = ScriptCounts("\n".join(boilerplate), _PAGE_SAMPLE)
+        letters = {script: letters[script] + each for script, each in counts.letters.items()}
 
+    weights = {script: sum([part[script] for part in parts.values()]) for script in letters}
     script = max(weights, key=weights.__getitem__)
-    text = max(parts, key=lambda text: parts[text][script])
-    total = sum(letters.values())
-    return Lead(script, text, share_of(weights, script), share_of(letters, script), total)
-
-
-def share_of(amounts: dict[Script, float], script: Script) -> float:
-    return amounts[script] / (sum(amounts.values()) or 1)
+    text = max(parts, key=lambda text: (parts[text][script], len(text)))
+    strength, share = share_of(weights, script), share_of(letters, script)
+    return Dominant(script, text, strength, share, sum(letters.values()))

@@ -1,9 +1,12 @@
 """How much of a text each writing system holds."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
+
+from langfilter.forms import menksoft, traditional
 
 
 class Script(StrEnum):
@@ -23,13 +26,15 @@ _LATIN_WEIGHT = 0.15
 _LATIN_GAP_WEIGHT = 4.0
 
 _WINDOW = 32
-_RANGES = {
-    "k": [(0x3005, 0x3007), (0x3041, 0x30FF), (0x3400, 0x9FFF), (0xAC00, 0xD7A3), (0xF900, 0xFAFF),
-          (0xFF66, 0xFF9F), (0x20000, 0x323AF)],
-    "c": [(0x0400, 0x052F)],
-    "m": [(0x1820, 0x18AA)],
-}  # fmt: skip
-_MENKSOFT_LETTERS = range(0xE264, 0xE350)
+KANA = "\u3041-\u30fa\uff66-\uff9f"
+KANJI = "\u3005-\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+CYRILLIC_LETTERS = "\u0400-\u052f"
+MONGOLIAN_LETTERS = traditional.BLOCK_LETTERS + menksoft.LETTERS
+_LETTERS = {
+    "k": re.compile(f"[{KANA}\u30fc-\u30ff{KANJI}\uac00-\ud7a3]"),
+    "c": re.compile(f"[{CYRILLIC_LETTERS}]"),
+    "m": re.compile(f"[{MONGOLIAN_LETTERS}]"),
+}
 
 
 class CharacterClasses:
@@ -50,13 +55,10 @@ class CharacterClasses:
 
 
 def _classify(character: str) -> str:
-    code = ord(character)
-    if code in _MENKSOFT_LETTERS:
-        return "m"
-    if not character.isalpha():
+    if not character.isalpha() and ord(character) not in menksoft.LETTER_CODES:
         return " " if character.isspace() else "."
-    for name, ranges in _RANGES.items():
-        if any(first <= code <= last for first, last in ranges):
+    for name, letters in _LETTERS.items():
+        if letters.match(character):
             return name
     if "LATIN" in unicodedata.name(character, ""):
         return "l" if character.islower() else "L"
@@ -90,3 +92,7 @@ class ScriptCounts:
         self.weights = self.letters | {Script.LATIN: min(latin, prose)}
         """The same, as evidence of what language the text is written in."""
         self.leader = max(self.weights, key=self.weights.__getitem__)
+
+
+def share_of(amounts: dict[Script, float], script: Script) -> float:
+    return amounts[script] / (sum(amounts.values()) or 1)

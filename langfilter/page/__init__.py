@@ -1,17 +1,22 @@
-"""From bytes and a Content-Type to text, title and links."""
+"""From bytes and a Content-Type to text, title, date and links."""
 
 from functools import cached_property
 from typing import Self
 
-from langfilter.page.content import assign_roles, main_text
+from langfilter.page.blocks import Block
+from langfilter.page.content import main_blocks
+from langfilter.page.dates import published_on
 from langfilter.page.document import Document
 from langfilter.page.encoding import declared_label, decode
-from langfilter.page.formats import Format, as_markup, parse, sniff
-from langfilter.page.skim import excerpt
+from langfilter.page.formats import Format, parse, sniff
+from langfilter.page.headline import find_headline, title_of
 from langfilter.page.text import flow
 from langfilter.verdict import Reason
 
 SIZE_LIMIT = 12 * 1024 * 1024
+
+_EXCERPT_LENGTH = 500
+_EXCERPTED_MARKUP = 4000
 
 
 class Page:
@@ -48,37 +53,58 @@ class Page:
 
     @cached_property
     def document(self) -> Document:
-        document = parse(self.source, self.format)
-        assign_roles(document.blocks)
-        return document
+        return parse(self.source, self.format)
+
+    @cached_property
+    def content(self) -> list[Block]:
+        """The blocks of the main content."""
+        return main_blocks(self.document)
+
+    @property
+    def has_main_content(self) -> bool:
+        """False if the page has only boilerplate."""
+        return bool(self.content)
 
     @cached_property
     def text(self) -> str:
-        """The main content, a paragraph a line."""
-        return main_text(self.document.blocks)
+        """The main content, a paragraph a line. A page without any gives all its text."""
+        return "\n".join([block.text for block in self.content]) or self.full_text
 
     @property
     def full_text(self) -> str:
-        """All visible text, menus and footers included."""
-        return "\n".join(block.text for block in self.document.blocks)
+        """All the text, menus and footers included."""
+        return "\n".join([block.text for block in self.document.layout.blocks])
+
+    @cached_property
+    def opening(self) -> str:
+        """The text of the first few kilobytes of the body, which costs little to parse."""
+        if "document" in vars(self) or self.format is not Format.HTML:
+            return self.document.text[:_EXCERPTED_MARKUP]
+        start = max(0, self.source.find("<body", self.source.find("</head>") + 1))
+        return parse(self.source[start : start + _EXCERPTED_MARKUP], self.format).text
 
     @property
     def excerpt(self) -> str:
-        """The first words that the page shows, without a parse."""
-        return flow(self.source[:500]) if self.format is Format.TEXT else excerpt(self.markup)
+        """The first words that the page shows."""
+        return flow(self.opening)[:_EXCERPT_LENGTH]
 
-    @property
+    @cached_property
     def title(self) -> str:
-        return self.document.title
+        """The headline, without the site's name. Failing that, the ``<title>``."""
+        return title_of(self.document, self._headline, self.content)
+
+    @cached_property
+    def published(self) -> str:
+        """The day of publication as ``YYYY-MM-DD``, or ``""`` if the page does not state it."""
+        return published_on(self.document, self._headline, self.content)
 
     @property
     def declared_encoding(self) -> str | None:
         return declared_label(self.body, self.content_type)
 
     @cached_property
-    def markup(self) -> str:
-        """HTML that shows the page's text, whatever its format."""
-        return as_markup(self.source, self.format)
+    def _headline(self) -> Block | None:
+        return find_headline(self.document) if self.document.has_boilerplate else None
 
 
 def read_page(body: bytes, content_type: str | None = None) -> Page:

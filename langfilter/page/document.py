@@ -1,38 +1,27 @@
-"""What a parse finds in a page."""
+"""A parsed page: its text in blocks, its links, and what it says about itself."""
 
-from dataclasses import dataclass, field
-from enum import Enum
-from typing import NamedTuple
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from turbohtml import Element, Text
 
-class Role(Enum):
-    """What a stretch of text is to its page."""
+from langfilter.page.blocks import Layout, plain_layout, read_layout
+from langfilter.page.directives import AGENT
+from langfilter.page.hidden import classes_hidden_by
+from langfilter.page.text import flow, keep_lines
+from langfilter.page.tree import parse_html
 
-    PROSE = "prose"
-    QUOTATION = "quotation"
-    CODE = "code"
-    LONE_LINK = "lone link"
-    """A linked heading or the like, amid the content."""
-    LINKS = "links"
-    """Lists of links, other than the headlines of an index page."""
-    LIKELY_CHROME = "likely chrome"
-    """Unlinked text in what a class, id or role suggests is a menu, a sidebar or hidden."""
-    CHROME = "chrome"
-    """Menus, footers and controls."""
-
-
-@dataclass(slots=True)
-class Block:
-    """A paragraph, heading, list item or table cell."""
-
-    text: str
-    role: Role = Role.PROSE
-    links: int = 0
-    linked: bool = False
-    """Whether most of the text is inside links."""
-    named_chrome: int = 0
-    """The number of the innermost element whose class or id suggests chrome, if any."""
-    in_main: bool = False
+# Their text is never part of the page's. Ruby readings would double each word.
+_TAKEN_OUT = frozenset({"script", "style", "title", "iframe", "template", "rt", "rp", "rtc"})
+_SCRIPT_TYPES = ("javascript", "ecmascript", "module")
+_HANDLERS = ("onclick", "onchange", "ondblclick", "onmousedown", "onload", "onsubmit")
+_FEED_TYPES = ("rss", "atom")
+_LONGEST_LABEL = 200
+_PROBE_LENGTH = 16
+_MOST_PROBES = 8
 
 
 class Link(NamedTuple):
@@ -41,13 +30,149 @@ class Link(NamedTuple):
     hreflang: str = ""
 
 
-@dataclass(slots=True)
 class Document:
-    blocks: list[Block] = field(default_factory=list)
-    title: str = ""
-    links: list[Link] = field(default_factory=list)
-    base: str = ""
-    refresh: str = ""
-    """The content of a meta refresh tag."""
-    robots: list[str] = field(default_factory=list)
-    """The content of each meta tag addressed to all robots or to this one."""
+    """A tree, and what is read from it. Each part is read when it is first asked for."""
+
+    def __init__(self, root: Element, *, has_boilerplate: bool = True) -> None:
+        self.root = root
+        self.has_boilerplate = has_boilerplate
+        """False for plain text, feeds and data, which are all content."""
+        self._taken_out: dict[str, list[Element]] = defaultdict(list)
+        for element in list(root.iter_elements(_TAKEN_OUT)):
+            if element.tag != "title" or not element.closest("svg"):
+                self._taken_out[element.tag].append(element)
+            element.extract()
+        self._add_article_from_json_ld()
+
+    @classmethod
+    def of_text(cls, text: str) -> "Document":
+        document = cls(Element("html"), has_boilerplate=False)
+        document.text = keep_lines(text)
+        document.layout = plain_layout(document.text)
+        return document
+
+    @cached_property
+    def text(self) -> str:
+        """All the text, as it stands in the source. It costs far less than the layout."""
+        return self.root.text
+
+    @cached_property
+    def layout(self) -> Layout:
+        style_sheets = (style.text for style in self._taken_out["style"])
+        return read_layout(self.root, classes_hidden_by(style_sheets))
+
+    @cached_property
+    def title(self) -> str:
+        """The ``<title>`` itself."""
+        return next(filter(None, (flow(title.text) for title in self._taken_out["title"])), "")
+
+    @cached_property
+    def meta(self) -> dict[str, list[str]]:
+        """The contents of meta tags, by lower-cased name, property or http-equiv."""
+        contents = defaultdict(list)
+        for tag in self.root.iter_elements("meta"):
+            get = tag.attr
+            name = get("name") or get("property") or get("http-equiv") or get("itemprop")
+            if name and not (name.lower() == "refresh" and tag.closest("noscript")):
+                contents[name.strip().lower()].append(get("content") or "")
+        return dict(contents)
+
+    @property
+    def robots(self) -> list[str]:
+        """The content of each meta tag addressed to all robots or to this one."""
+        return self.meta.get("robots", []) + self.meta.get(AGENT, [])
+
+    @property
+    def refresh(self) -> str:
+        """The content of a meta refresh tag."""
+        return next(filter(None, self.meta.get("refresh", [])), "")
+
+    @cached_property
+    def base(self) -> str:
+        return self._href_of("base[href]")
+
+    @cached_property
+    def canonical(self) -> str:
+        return self._href_of("link[rel~=canonical i][href]")
+
+    @property
+    def frames(self) -> list[str]:
+        """The sources of frames and iframes."""
+        return [src for frame in self._taken_out["iframe"] if (src := frame.attr("src"))]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        links = []
+        for element in self.root.iter_elements(("a", "area", "link")):
+            href = element.attr("href")
+            if href is not None and (element.tag != "link" or _leads_to_content(element)):
+                links.append(Link(href, _label(element), element.attr("hreflang") or ""))
+        return links + [Link(src) for src in self.frames]
+
+    @property
+    def has_scripts(self) -> bool:
+        return any(map(_is_executable, self._taken_out["script"]))
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """The source of inline scripts, event handlers and ``javascript:`` links."""
+        sources = [script.text for script in self._taken_out["script"] if _is_executable(script)]
+        for element in self.root.select(",".join(f"[{name}]" for name in _HANDLERS)):
+            sources += [element.attr(name) or "" for name in _HANDLERS]
+        sources += [a.attr("href") or "" for a in self.root.select('a[href^="javascript:" i]')]
+        return list(filter(None, sources))
+
+    def json_ld(self, key: str) -> Iterator[str]:
+        """Yield the strings that the page's JSON-LD has for a key, outermost first."""
+        for script in self._taken_out["script"]:
+            if "ld+json" in (script.attr("type") or "") and f'"{key}"' in (source := script.text):
+                try:
+                    values: list[Any] = [json.loads(source, strict=False)]
+                except (ValueError, RecursionError):
+                    continue
+                for value in values:  # The list grows as it is read.
+                    if isinstance(value, list):
+                        values += value
+                    elif isinstance(value, dict):
+                        values += value.values()
+                        if isinstance(value.get(key), str):
+                            yield value[key]
+
+    def _href_of(self, selector: str) -> str:
+        element = self.root.select_one(selector)
+        return (element.attr("href") or "").strip() if element else ""
+
+    def _add_article_from_json_ld(self) -> None:
+        """Add a body that only a script would show, below the headline."""
+        if not (body := next(self.json_ld("articleBody"), "")):
+            return
+        source = parse_html(body.replace("\n", "<p>")).remove(",".join(_TAKEN_OUT))
+        lines = [block.text for block in read_layout(source, set()).blocks]
+        stated, shown = "".join("".join(lines).split()), "".join(self.root.text.split())
+        starts = range(0, len(stated), max(_PROBE_LENGTH, len(stated) // _MOST_PROBES))
+        if any(stated[at : at + _PROBE_LENGTH] in shown for at in starts[len(starts) // 2 : -1]):
+            return
+        if stated not in shown:
+            paragraphs = [Element("p", None, [Text(line)]) for line in lines]
+            article = Element("article", {"class": "article-body"}, paragraphs)
+            if headline := self.root.find("h1"):
+                headline.insert_after(article)
+            else:
+                self.root.append(article)
+
+
+def _leads_to_content(link: Element) -> bool:
+    """Whether a ``<link>`` names a translation, a feed or the next page."""
+    relations, kind = (link.attr("rel") or "").lower().split(), link.attr("type") or ""
+    is_feed = "alternate" in relations and any(name in kind for name in _FEED_TYPES)
+    return is_feed or "next" in relations or link.attr("hreflang") is not None
+
+
+def _label(link: Element) -> str:
+    label = link.text.strip() or " ".join(x.attr("alt") or "" for x in link.iter_elements("img"))
+    return (label.strip() or link.attr("alt") or link.attr("title") or "")[:_LONGEST_LABEL]
+
+
+def _is_executable(script: Element) -> bool:
+    kind = (script.attr("type") or "").strip().lower()
+    return not kind or kind.endswith(_SCRIPT_TYPES)

@@ -5,17 +5,16 @@
 
 import re
 
-from lxml import etree
-
 LINE_BREAK = "\u2028"
 """Stands for a break that the author asked for, until white space has been collapsed."""
 
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f"
-_JUNK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffd-\uffff]+")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+# Controls, the soft hyphen, the zero-width space, and the marks that a bad decoding leaves.
+_JUNK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffd-\uffff]+")
 _SPACES = re.compile("[ \t\n\r\x0b\x0c\xa0]{2,}|[\t\n\r\x0b\x0c\xa0]")
 # A source line that ends between two Japanese characters is wrapped, not spaced.
 _WRAP = re.compile(f"(?<=[{_UNSPACED}])[ \t\r]*+\n[ \t\r\n]*+(?=[{_UNSPACED}])")
-_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 
 
 def flow(text: str) -> str:
@@ -27,7 +26,9 @@ def flow(text: str) -> str:
     if "\n" in text and not text.isascii():
         text = _WRAP.sub("", text)
     text = _SPACES.sub(" ", text)
-    return _without_blank_lines(text.split(LINE_BREAK)) if LINE_BREAK in text else text
+    if LINE_BREAK in text:
+        return "\n".join(filter(None, map(str.strip, text.split(LINE_BREAK))))
+    return text
 
 
 def keep_lines(text: str) -> str:
@@ -36,13 +37,12 @@ def keep_lines(text: str) -> str:
     return "\n".join([line.rstrip() for line in lines if line and not line.isspace()])
 
 
-def unescape(text: str) -> str:
-    if "&" not in text:
-        return text
-    # lxml resolves references ten times faster than html.unescape.
-    markup = "<p>" + text.replace("<", "&lt;")
-    return etree.HTML(markup.encode("utf-8", "ignore"), _PARSER).findtext("body/p") or ""
+def size_of(text: str) -> int:
+    """Return how much a text says, in letters of an alphabet. A kanji or kana counts 2.5.
 
-
-def _without_blank_lines(lines: list[str]) -> str:
-    return "\n".join(filter(None, map(str.strip, lines)))
+    >>> size_of("library"), size_of("номын сан"), size_of("図書館で")
+    (7, 9, 10)
+    """
+    if text.isascii() or not _IS_UNSPACED.search(text):
+        return len(text)
+    return (len(text) + 3 * len(text.encode("utf-8", "ignore"))) // 4

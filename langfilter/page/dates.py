@@ -1,0 +1,134 @@
+"""The day on which a page says that it was published."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import date
+
+from langfilter.page.blocks import Block
+from langfilter.page.document import Document
+from langfilter.page.text import size_of
+
+_META_NAMES = (
+    "article:published_time og:article:published_time datepublished pubdate publishdate "
+    "publish-date publish_date published_time published_at og:published_time dc.date.issued "
+    "dcterms.issued citation_publication_date citation_date parsely-pub-date sailthru.date "
+    "cxenseparse:recs:publishtime dcterms.created dc.date dcterms.date date"
+).split()
+_MARKED = "[itemprop~=datePublished], time[pubdate], time.published, abbr.published"
+
+_ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
+_ERAS |= {"S": _ERAS["昭和"], "H": _ERAS["平成"], "R": _ERAS["令和"]}
+_MONTHS = {
+    name: number
+    for number, names in enumerate(
+        "jan feb mar,mär apr may,mai jun jul aug sep oct,okt nov dec,dez".split(), 1
+    )
+    for name in names.split(",")
+}
+_YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)"
+_MONTH = r"(?P<month>\d\d?)"
+_DAY = r"(?P<day>\d\d?)(?!\d)"
+_MONTH_NAME = rf"\b(?P<month>(?i:{'|'.join(_MONTHS)}))[a-zä]{{0,6}}\.?"
+_ERA_YEAR = rf"(?<![A-Za-z])(?P<era>{'|'.join(_ERAS)}) ?(?P<year>\d\d?|元)"
+_FORMS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_YEAR}(?: ?\(\w{{1,8}}\))? ?[-/.年](?: ?\(\w{{1,8}}\))? ?{_MONTH} ?[-/.月] ?{_DAY}",
+        rf"{_ERA_YEAR} ?[.年](?: ?\(\w{{1,8}}\))? ?{_MONTH} ?[.月] ?{_DAY}",
+        rf"(?i){_YEAR} ?он\w{{0,2}},? ?{_MONTH}[ -]{{0,3}}(?:р|д[уүv]г[аэ]{{2}}р)? ?сар\w{{0,2}},? ?{_DAY}",
+        rf"{_MONTH_NAME} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
+        rf"(?<!\d){_DAY}(?:st|nd|rd|th|\.)? {_MONTH_NAME},? {_YEAR}",
+        rf"(?<![\d.]){_DAY}\.{_MONTH}\.{_YEAR}",
+        rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:T|\d{{4,6}}$|$)",
+    )
+]  # fmt: skip
+_DIGIT = re.compile(r"\d")
+_PUBLISHED = re.compile(
+    "公開|投稿|掲載|配信|発表|公表|作成|нийтэл|нийтлэ|огноо|posted|published", re.I
+)
+# The day of a change or of an event is not the day of publication.
+_ANOTHER_DAY = re.compile(
+    "更新|改訂|開催|日時|期間|締切|期限|発売|設立|創業|生年|шинэчл|засвар|updated|modified|edited",
+    re.I,
+)
+_SENTENCE_END = ("。", "！", "？")
+
+_LONGEST_DATELINE = 120
+_MOST_BESIDE_DATE = 60
+_BLOCKS_BEFORE, _BLOCKS_AFTER = 4, 8
+
+
+def published_on(document: Document, headline: Block | None, content: list[Block]) -> str:
+    """Return ``YYYY-MM-DD`` from the page's metadata or from its dateline, or else ``""``."""
+    for statement in _statements(document):
+        if found := find_date(statement[:_LONGEST_DATELINE]):
+            return found[0]
+    if not content or not document.has_boilerplate:
+        return ""
+    blocks = document.layout.blocks
+    top, end = blocks.index(headline or content[0]), blocks.index(content[-1])
+    near = [*range(top - _BLOCKS_BEFORE, top + _BLOCKS_AFTER)]
+    near.sort(key=lambda index: index - top if index >= top else 2 * (top - index))
+    for index in [*near, *range(end - 1, end + _BLOCKS_BEFORE)]:
+        if 0 <= index < len(blocks) and (
+            day := _dateline(blocks[index], blocks[index] is headline)
+        ):
+            return day
+    return _time_element(document)
+
+
+def find_date(text: str) -> tuple[str, str, str] | None:
+    """Return the first date in a text as ``YYYY-MM-DD``, with what stands before and after it.
+
+    >>> find_date("令和６年５月３日 公開")[0], find_date("2024 оны 5 дугаар сарын 3")[0]
+    ('2024-05-03', '2024-05-03')
+    """
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    matches = filter(None, (form.search(text) for form in _FORMS))
+    for match in sorted(matches, key=re.Match.start):
+        year, month = match["year"].replace("元", "1"), match["month"].lower()
+        first_year = _ERAS.get(match.groupdict().get("era", ""), 0)
+        try:
+            day = date(first_year + int(year), _MONTHS.get(month) or int(month), int(match["day"]))
+        except ValueError:
+            continue
+        return day.isoformat(), text[: match.start()], text[match.end() :]
+    return None
+
+
+def _statements(document: Document) -> Iterator[str]:
+    yield from document.json_ld("datePublished")
+    for name in _META_NAMES:
+        yield from document.meta.get(name, [])
+    if marked := document.root.select_one(_MARKED):
+        yield marked.attr("datetime") or marked.attr("content") or marked.attr("title") or ""
+        yield marked.text
+
+
+def _dateline(block: Block, is_headline: bool) -> str:
+    """Return the date of a line that says little else."""
+    if block.linked == 1 and block.links > 1:
+        return ""
+    lines = block.text.split("\n")
+    for line in dict.fromkeys([*lines[:2], lines[-1]]):
+        if len(line) > _LONGEST_DATELINE or not _DIGIT.search(line):
+            continue
+        while found := find_date(line):
+            day, before, line = found
+            label = before + line[:8] if not _PUBLISHED.search(before) else ""
+            if _ANOTHER_DAY.search(label) and not _PUBLISHED.search(line[:8]):
+                continue
+            beside = size_of(before + line)
+            is_bare = beside <= (10 if is_headline else _MOST_BESIDE_DATE)
+            if (is_bare or _PUBLISHED.search(before)) and not line.endswith(_SENTENCE_END):
+                return day
+    return ""
+
+
+def _time_element(document: Document) -> str:
+    """Return the date of the ``<time>`` in a page's only article."""
+    articles = document.root.find_all("article", limit=2)
+    time = articles[0].select_one("time[datetime]") if len(articles) == 1 else None
+    found = time and find_date((time.attr("datetime") or "")[:_LONGEST_DATELINE])
+    return found[0] if found else ""

@@ -1,0 +1,71 @@
+"""RSS, Atom and other XML, read by lxml."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+_TEXT_FIELDS = frozenset(
+    "title subtitle tagline description summary content encoded full-text".split()
+)
+# A strict parser stops at these, and one that recovers loses the references after them.
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CDATA_OR_HTML_REFERENCE = re.compile(
+    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:lt|gt|amp|quot|apos);)", re.S
+)
+_DECLARATION = re.compile(r"<\?xml[^<>]*>")
+
+
+def parse_xml(source: str) -> etree._Element | None:
+    """Return the root of as much as can be read. No entity is expanded and nothing is fetched."""
+    source = _DECLARATION.sub("", source[max(0, source.find("<")) :], count=1)
+    try:
+        return _parse(source, recover=False)
+    except etree.XMLSyntaxError:
+        source = _CONTROLS.sub("", source)
+    source = _CDATA_OR_HTML_REFERENCE.sub(lambda match: match[1] or "&amp;", source)
+    if source.rfind("<![CDATA[") > source.rfind("]]>"):
+        source += "]]>"
+    try:
+        return _parse(source, recover=True)
+    except etree.XMLSyntaxError:
+        return None
+
+
+def _parse(source: str, *, recover: bool) -> etree._Element | None:
+    parser = etree.XMLParser(
+        encoding="utf-8", recover=recover, resolve_entities=False, huge_tree=True,
+        remove_comments=True, remove_pis=True,
+    )  # fmt: skip
+    return etree.fromstring(source.encode("utf-8", "ignore"), parser)
+
+
+def feed_fields(feed: etree._Element) -> Iterator[str]:
+    """Yield the HTML of each title, summary and body."""
+    elements = [feed]
+    while elements:
+        element = elements.pop()
+        if _name(element) not in _TEXT_FIELDS:
+            elements += reversed(element)
+        elif len(element):  # Atom allows XHTML in place of escaped HTML.
+            children = (etree.tostring(child, encoding="unicode") for child in element)
+            yield (element.text or "") + "".join(children)
+        elif element.text:
+            yield element.text
+
+
+def feed_links(feed: etree._Element) -> Iterator[tuple[str, str]]:
+    """Yield the URL and title of the feed's site, of its next page and of each item."""
+    for element in feed.iter("{*}link", "{*}guid"):
+        if _name(element) == "guid":
+            is_page = element.get("isPermaLink") != "false" and "://" in (element.text or "")
+        else:
+            is_page = element.get("rel", "alternate") in ("alternate", "next")
+        if is_page and (href := (element.get("href") or element.text or "").strip()):
+            parent = element.getparent()
+            title = None if parent is None else next(parent.iterchildren("{*}title"), None)
+            yield href, "" if title is None else title.text or ""
+
+
+def _name(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2]

@@ -1,0 +1,92 @@
+"""HTML to a tree that holds what a browser shows once the page has loaded."""
+
+import re
+
+import turbohtml
+from turbohtml import Element
+
+# The HTML standard reads all that follows one of these as raw text, until its end tag.
+_SELF_CLOSED = re.compile(r"<(script|style|iframe|title|textarea)\b([^<>]*)/>", re.I)
+_RAW_TEXT_TAGS = frozenset({"script", "iframe", "title", "textarea"})
+_SWALLOWED_MARKUP = re.compile(r"<(?:p|div|body|br|h1|table)[\s>]", re.I)
+_OPEN_TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.I)
+_TITLE_END = re.compile("</title", re.I)
+# It also throws away a body that follows a frameset.
+_FRAMESET = re.compile(r"<(/?)frameset\b", re.I)
+_FRAME = re.compile(r"<frame\b([^<>]*)>", re.I)
+_NOFRAMES = re.compile(r"<(/?)noframes\b", re.I)
+# And it gives no children to an element 512 levels deep, which unclosed styling tags soon reach.
+_TOO_DEEP = 500
+_STYLING = re.compile(r"</?(?:font|span|b|i|u|center|small|big|strong|em)(?:\s[^<>]*)?>", re.I)
+_SCRIPT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.I | re.S)
+
+_MOST_STREAMED_PARTS = 1000
+
+
+def parse_html(markup: str) -> Element:
+    """Return the root element. Only a page that the standard would cut short is parsed again."""
+    root = _parse(markup)
+    if (repaired := _repair(markup, root)) != markup:
+        root = _parse(repaired)
+    _place_streamed_parts(root)
+    return root
+
+
+def _parse(markup: str) -> Element:
+    document = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
+    return document.root or Element("html")
+
+
+def _repair(markup: str, root: Element) -> str:
+    if any(map(_has_swallowed_markup, root.iter_elements(_RAW_TEXT_TAGS))):
+        markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+        if not _TITLE_END.search(markup):
+            markup = _OPEN_TITLE.sub(r"\g<0></title>", markup, count=1)
+    if any(isinstance(child, Element) and child.tag == "frameset" for child in root):
+        markup = _FRAME.sub(r"<iframe\1></iframe>", _FRAMESET.sub(r"<\1div", markup))
+        markup = _NOFRAMES.sub(r"<\1noscript", markup)
+    if _ends_too_deep(root):
+        markup = _STYLING.sub("", _SCRIPT.sub("", markup))
+    return markup
+
+
+def _has_swallowed_markup(element: Element) -> bool:
+    if element.tag == "script" and element.attr("src") is None:
+        return False
+    return bool(_SWALLOWED_MARKUP.search(element.text))
+
+
+def _ends_too_deep(root: Element) -> bool:
+    element: Element | None = root
+    for _ in range(_TOO_DEEP):
+        if element is None or not len(element):
+            return False
+        last = element[-1]
+        node = last if isinstance(last, Element) else last.previous_sibling
+        element = node if isinstance(node, Element) else None
+    return True
+
+
+def _place_streamed_parts(root: Element) -> None:
+    """Do what React's scripts do: move each hidden ``S:n`` to its placeholder, ``B:n`` or ``P:n``."""
+    slots = {slot.attr("id") or "": slot for slot in root.iter_elements("template")}
+    if not any(name.startswith(("B:", "P:")) for name in slots):
+        return
+    for part in root.select('[hidden][id^="S:"]')[:_MOST_STREAMED_PARTS]:
+        number = (part.attr("id") or "")[2:]
+        slot = slots.pop(f"B:{number}", None) or slots.pop(f"P:{number}", None)
+        if slot is not None and slot.parent is not None and part not in slot.ancestors:
+            if slot.attr("id") == f"B:{number}":
+                _remove_fallback(slot)
+            slot.replace_with(*part.children)
+
+
+def _remove_fallback(slot: Element) -> None:
+    """Remove the "Loading" notice, which runs from the placeholder to a ``/$`` comment."""
+    fallback: list[turbohtml.Node] = []
+    for node in slot.next_siblings:
+        if isinstance(node, turbohtml.Comment) and node.data == "/$":
+            for each in fallback:
+                each.extract()
+            return
+        fallback.append(node)
