@@ -1,6 +1,5 @@
 """How much of a text each writing system holds."""
 
-import re
 import sys
 import unicodedata
 from collections.abc import Callable
@@ -26,15 +25,23 @@ _LATIN_WEIGHT = 0.15
 _LATIN_GAP_WEIGHT = 4.0
 
 _WINDOW = 32
-KANA = "\u3041-\u30fa\uff66-\uff9f"
-KANJI = "\u3005-\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-CYRILLIC_LETTERS = "\u0400-\u052f"
-MONGOLIAN_LETTERS = traditional.BLOCK_LETTERS + menksoft.LETTERS
-_LETTERS = {
-    "k": re.compile(f"[{KANA}\u30fc-\u30ff{KANJI}\uac00-\ud7a3]"),
-    "c": re.compile(f"[{CYRILLIC_LETTERS}]"),
-    "m": re.compile(f"[{MONGOLIAN_LETTERS}]"),
-}
+LETTERS = {
+    Script.CJK: [range(0x3005, 0x3008), range(0x3041, 0x3100), range(0x3400, 0xA000),
+                 range(0xAC00, 0xD7A4), range(0xF900, 0xFB00), range(0xFF66, 0xFFA0),
+                 range(0x20000, 0x323B0)],
+    Script.CYRILLIC: [range(0x0400, 0x0530)],
+    Script.MONGOLIAN: [
+        range(ord(traditional.BLOCK_LETTERS[0]), ord(traditional.BLOCK_LETTERS[-1]) + 1),
+        menksoft.LETTER_CODES,
+    ],
+}  # fmt: skip
+"""The letters of the scripts that wanted languages use."""
+_CLASS_NAMES = {Script.CJK: "k", Script.CYRILLIC: "c", Script.MONGOLIAN: "m"}
+
+
+def letters_of(*scripts: Script) -> str:
+    """Return the letters of some scripts, for use in a character class."""
+    return "".join(f"{chr(r[0])}-{chr(r[-1])}" for script in scripts for r in LETTERS[script])
 
 
 class CharacterClasses:
@@ -57,8 +64,8 @@ class CharacterClasses:
 def _classify(character: str) -> str:
     if not character.isalpha() and ord(character) not in menksoft.LETTER_CODES:
         return " " if character.isspace() else "."
-    for name, letters in _LETTERS.items():
-        if letters.match(character):
+    for script, name in _CLASS_NAMES.items():
+        if any(ord(character) in codes for codes in LETTERS[script]):
             return name
     if "LATIN" in unicodedata.name(character, ""):
         return "l" if character.islower() else "L"

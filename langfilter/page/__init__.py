@@ -7,7 +7,7 @@ from langfilter.page.blocks import Block
 from langfilter.page.content import main_blocks
 from langfilter.page.dates import published_on
 from langfilter.page.document import Document
-from langfilter.page.encoding import declared_label, decode
+from langfilter.page.encoding import declared_label, decode, decode_text
 from langfilter.page.formats import Format, parse, sniff
 from langfilter.page.headline import find_headline, title_of
 from langfilter.page.text import flow
@@ -15,6 +15,7 @@ from langfilter.verdict import Reason
 
 SIZE_LIMIT = 12 * 1024 * 1024
 
+_NOTHING = decode_text("")
 _EXCERPT_LENGTH = 500
 _EXCERPTED_MARKUP = 4000
 
@@ -25,14 +26,12 @@ class Page:
     def __init__(self, body: bytes, content_type: str | None = None) -> None:
         self.body = body
         self.content_type = content_type
-        self.source = ""
-        """The whole body as text, markup included."""
-        self.encoding: str | None = None
+        self.decoded = _NOTHING
         self.unreadable: Reason | None = None
         if len(body) > SIZE_LIMIT:
             self.unreadable = Reason.TOO_LARGE
         elif decoded := decode(body, content_type):
-            self.source, self.encoding = decoded
+            self.decoded = decoded
         else:
             self.unreadable = Reason.NOT_TEXT
 
@@ -40,12 +39,21 @@ class Page:
     def of_text(cls, text: str) -> Self:
         """Wrap plain text that is already decoded."""
         page = cls(b"")
-        page.encoding, page.format = None, Format.TEXT
+        page.format = Format.TEXT
         if len(text) > SIZE_LIMIT:
-            page.unreadable = Reason.TOO_LARGE
+            page.decoded, page.unreadable = _NOTHING, Reason.TOO_LARGE
         else:
-            page.source = text
+            page.decoded = decode_text(text)
         return page
+
+    @property
+    def source(self) -> str:
+        """The whole body as text, markup included."""
+        return self.decoded.text
+
+    @property
+    def encoding(self) -> str | None:
+        return self.decoded.encoding
 
     @cached_property
     def format(self) -> Format:

@@ -36,7 +36,8 @@ _FORMS = [
     for pattern in (
         rf"{_YEAR}(?: ?\(\w{{1,8}}\))? ?[-/.年](?: ?\(\w{{1,8}}\))? ?{_MONTH} ?[-/.月] ?{_DAY}",
         rf"{_ERA_YEAR} ?[.年](?: ?\(\w{{1,8}}\))? ?{_MONTH} ?[.月] ?{_DAY}",
-        rf"(?i){_YEAR} ?он\w{{0,2}},? ?{_MONTH}[ -]{{0,3}}(?:р|д[уүv]г[аэ]{{2}}р)? ?сар\w{{0,2}},? ?{_DAY}",
+        rf"(?i){_YEAR} ?он\w{{0,2}},? ?{_MONTH}[ -]{{0,3}}"
+        rf"(?:р|д[уүv]г[аэ]{{2}}р)? ?сар\w{{0,2}},? ?{_DAY}",
         rf"{_MONTH_NAME} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
         rf"(?<!\d){_DAY}(?:st|nd|rd|th|\.)? {_MONTH_NAME},? {_YEAR}",
         rf"(?<![\d.]){_DAY}\.{_MONTH}\.{_YEAR}",

@@ -68,7 +68,7 @@ def _ends_too_deep(root: Element) -> bool:
 
 
 def _place_streamed_parts(root: Element) -> None:
-    """Do what React's scripts do: move each hidden ``S:n`` to its placeholder, ``B:n`` or ``P:n``."""
+    """As React's scripts do, move each hidden ``S:n`` to its placeholder, ``B:n`` or ``P:n``."""
     slots = {slot.attr("id") or "": slot for slot in root.iter_elements("template")}
     if not any(name.startswith(("B:", "P:")) for name in slots):
         return

@@ -145,8 +145,8 @@ def test_share_counts_the_whole_page():
 @pytest.mark.parametrize("text", [ENGLISH, CHINESE, JAPANESE, MONGOLIAN])
 def test_a_clear_page_is_not_parsed(text):
     clear = read_page(page(f"<p>{text}" * 40).encode())
-    Detector().judge(clear)
-    assert "document" not in vars(clear)
+    Detector().detect_page(clear)
+    assert "content" not in vars(clear)
 
 
 def test_the_library_imports_no_scrapy():
