@@ -1,0 +1,63 @@
+"""Strings and times as 64-bit numbers, so that a million records fit in a few small arrays."""
+
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+UNKNOWN_TIME = -(2**62)
+
+
+def key_of(text: str) -> int:
+    """Unlike ``hash``, it is the same in every process."""
+    return int.from_bytes(blake2b(text.encode("utf-8", "replace"), digest_size=8).digest())
+
+
+def in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def milliseconds(time: str | datetime) -> int:
+    """
+    >>> milliseconds("1970-01-01T00:00:01.500Z"), milliseconds("") == UNKNOWN_TIME
+    (1500, True)
+    """
+    try:
+        moment = datetime.fromisoformat(time) if isinstance(time, str) else time
+        return round(in_utc(moment).timestamp() * 1000)
+    except (ValueError, OverflowError):
+        return UNKNOWN_TIME
+
+
+def starts_group(*columns: Array) -> Array:
+    """Mark each row of a sorted table that differs from the row before it."""
+    starts = np.ones(len(columns[0]), bool)
+    starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return starts
+
+
+def first_of_group(starts: Array) -> Array:
+    """Return for each row the index of its group's first row.
+
+    >>> first_of_group(starts_group(np.array([7, 7, 8, 9, 9]))).tolist()
+    [0, 0, 2, 3, 3]
+    """
+    return np.maximum.accumulate(np.where(starts, np.arange(len(starts)), 0))
+
+
+def count_in_group(starts: Array, marks: Array | None = None) -> Array:
+    """Return for each row how many rows of its group there are, or how many are marked."""
+    group = np.cumsum(starts) - 1
+    return np.asarray(np.bincount(group, marks), np.int64).take(group)
+
+
+def look_up(sorted_keys: Array, wanted: Array) -> Array:
+    """Return the first place of each wanted key, or -1."""
+    if not len(sorted_keys):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(sorted_keys, wanted).clip(max=len(sorted_keys) - 1)
+    return np.where(sorted_keys[places] == wanted, places, -1)

@@ -1,0 +1,78 @@
+"""Telling a list of links or tags from an article, a table or a poem, with no markup left."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+# An article may lie below a category, and blogs number their articles below /archives/.
+_LIST_URL = re.compile(
+    r"""
+    /(?: tags? | categor(?:y|ies) | labels? | authors? ) (?: /[^/?]* )? /? (?: index\.\w+ )? (?:\?|$)
+    | /(?: archives? | search | sitemap | page/\d+ | 20\d\d/\d\d ) (?: / | \.\w+ )? (?:\?|$)
+    | \?(?: tag | cat | category | author | paged )=[^&]*$
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(
+    r"[。．｡！？\u1803\u1809]|[^\W\d]{2}[)\"”»]?[.!?](?: |$)"
+    r"|(?:です|ます|でした|ました|さい)(?![ぁ-ん])"
+)
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.|続きを読む|もっと見る|дэлгэрэнгүй|read more)\W{0,3}$", re.I)
+_PRICE = re.compile(r"\d ?(?:[円₮元]|төг|USD|CNY|MNT|JPY)|[$¥￥€₮] ?\d")
+_SEPARATOR = re.compile(r"[,|/#·•()]")
+_KANA_OR_KANJI = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
+_HIRAGANA = re.compile("[\u3041-\u309f]")
+_DIGIT = re.compile(r"\d")
+
+_LEAST_ITEMS = 5
+_MOST_ITEMS, _MOST_ITEMS_AT_A_LIST_URL = 0.8, 0.5
+# Particles and endings make 35% to 60% of Japanese prose hiragana. Headlines have about 20%.
+_LEAST_HIRAGANA = 0.35
+# In Mongolian, the median line of song lyrics has about 40 characters, and a headline 70.
+_VERSE_LENGTHS = range(18, 52)
+_LONGEST_HEADLINE = 150
+
+
+class Line(NamedTuple):
+    text: str
+    is_code: bool
+    is_shared: bool
+    """Another page of the site has it too."""
+    is_a_title: bool
+    """It is the title of a page of the site."""
+
+
+def is_list(lines: Sequence[Line], url: str) -> bool:
+    has_list_url = bool(_LIST_URL.search(url))
+    may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
+    items = [
+        line.text
+        for line in lines
+        if not line.is_code
+        and (
+            line.is_a_title
+            or (has_list_url and line.is_shared)
+            or _is_item(line.text, has_list_url, may_be_verse)
+        )
+    ]
+    share = sum(map(len, items)) / (sum(len(line.text) for line in lines) or 1)
+    if has_list_url:
+        return share > _MOST_ITEMS_AT_A_LIST_URL
+    return share > _MOST_ITEMS and sum(len(item.split()) for item in items) >= _LEAST_ITEMS
+
+
+def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
+    if _CUT_SHORT.search(line[-20:]):
+        return True
+    if "\t" in line or _SENTENCE_END.search(line) or _PRICE.search(line):
+        return False
+    if _KANA_OR_KANJI.search(line):
+        return has_list_url or len(_HIRAGANA.findall(line)) < _LEAST_HIRAGANA * len(line)
+    if len(line) > _LONGEST_HEADLINE:
+        return has_list_url or 3 * len(_SEPARATOR.findall(line)) > line.count(" ")
+    return not may_be_verse or bool(_DIGIT.search(line))
+
+
+def _is_shaped_like_verse(lines: Sequence[Line]) -> bool:
+    return bool(lines) and int(median(len(line.text) for line in lines)) in _VERSE_LENGTHS

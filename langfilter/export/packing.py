@@ -1,0 +1,159 @@
+"""What a worker makes of a batch once every fate is known: its piece of each file of the set."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from langfilter.corpus.files import to_line
+from langfilter.export.captures import NO_TWIN
+from langfilter.export.cleaning import Cuts, without_lines
+from langfilter.export.columns import Columns
+from langfilter.export.funnel import Example, Funnel, RepeatedLine
+from langfilter.export.keys import Array, key_of, look_up
+from langfilter.export.options import ExportOptions
+from langfilter.export.parts import encode_rows, gzip_member
+from langfilter.export.reasons import Fate, Step
+from langfilter.export.spool import Batch, Entry, Spool, site_of
+from langfilter.verdict import UNDETERMINED
+
+_EXCERPT = 240
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8}){0,3}")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+
+
+class Decided(NamedTuple):
+    batch: Batch
+    fates: Array
+    twins: Array
+    """Where the spool has the name of each record's twin."""
+
+
+class Packed(NamedTuple):
+    data: dict[str, Any]
+    """The encoded rows of each language."""
+    removed: dict[Step, bytes]
+    state: bytes
+    funnel: Funnel
+
+
+@dataclass
+class Packer:
+    spool: Spool
+    options: ExportOptions
+    columns: Columns
+    earlier_digests: Path | None = None
+    """A sorted array of the digests of the rows to leave out as unchanged."""
+
+    def state(self, task: Decided) -> bytes:
+        """Return only the batch's piece of the state file."""
+        records = self._records(task)
+        rows = [self._row(entry, cuts) for entry, cuts, fate, _ in records if fate is Fate.KEPT]
+        return gzip_member([_state_line(row, _digest(row)) for row in rows])
+
+    def pack(self, task: Decided) -> Packed:
+        data: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        removed: dict[Step, list[bytes]] = defaultdict(list)
+        state, funnel = [], Funnel()
+        for entry, cuts, fate, twin_at in self._records(task):
+            twin = {"id": "", "url": ""} if twin_at == NO_TWIN else self.spool.name_at(twin_at)
+            if fate.step:
+                removed[fate.step].append(_removed_line(entry, fate, twin))
+            else:
+                row = self._row(entry, cuts)
+                state.append(_state_line(row, digest := _digest(row)))
+                if look_up(self._earlier, np.array([digest], np.uint64))[0] >= 0:
+                    fate = Fate.UNCHANGED
+                else:
+                    data[_language_of(row)].append(row)
+                    _count_kept(funnel, row)
+            _count(funnel, entry, cuts, fate, twin["url"])
+        trimmed = Funnel()
+        trimmed.absorb(funnel)
+        types = self.columns.arrow_types
+        return Packed(
+            {name: encode_rows(rows, self.options.format, types) for name, rows in data.items()},
+            {step: gzip_member(lines) for step, lines in removed.items()},
+            gzip_member(state),
+            trimmed,
+        )
+
+    @cached_property
+    def _earlier(self) -> Array:
+        path = self.earlier_digests
+        return np.load(path, mmap_mode="r") if path else np.empty(0, np.uint64)
+
+    def _records(self, task: Decided) -> list[tuple[Entry, Cuts, Fate, int]]:
+        entries, cuts = self.spool.entries(task.batch), self.spool.load("cuts", task.batch)
+        fates = map(Fate, task.fates.tolist())
+        return list(zip(entries, cuts, fates, task.twins.tolist(), strict=True))
+
+    def _row(self, entry: Entry, cuts: Cuts) -> dict[str, Any]:
+        record = entry.record
+        title, text = entry.title, entry.text
+        if self.options.as_written:
+            title, text = record["title"], record["text"]
+        return self.columns.row({**record, "title": title, "text": without_lines(text, cuts)})
+
+
+def _language_of(row: dict[str, Any]) -> str:
+    """It becomes a folder's name, and a user's pipeline may have put anything there."""
+    return row["lang"] if _LANGUAGE_TAG.fullmatch(row["lang"]) else UNDETERMINED
+
+
+def _digest(row: dict[str, Any]) -> int:
+    # A column that only other records have is no change.
+    return key_of(
+        "\0".join([f"{name}={value}" for name, value in row.items() if value is not None])
+    )
+
+
+def _state_line(row: dict[str, Any], digest: int) -> bytes:
+    return to_line({"id": row["id"], "url": row["url"], "digest": f"{digest:016x}"})
+
+
+def _removed_line(entry: Entry, fate: Fate, twin: dict[str, str]) -> bytes:
+    record = entry.record
+    return to_line(
+        {
+            "id": record["id"],
+            "url": record["url"],
+            "fetched_at": record["fetched_at"],
+            "lang": record["lang"],
+            "opt_out": record["opt_out"],
+            "reason": fate.label,
+            "twin_id": twin["id"],
+            "twin_url": twin["url"],
+        }
+    )
+
+
+def _count_kept(funnel: Funnel, row: dict[str, Any]) -> None:
+    language = _language_of(row)
+    funnel.languages[language] += 1
+    funnel.characters[language] += len(row["text"])
+    if site := site_of(row["url"]):
+        funnel.hosts[site] += 1
+    if day := _DAY.match(row["fetched_at"]):
+        funnel.dates.add(day[0])
+
+
+def _count(funnel: Funnel, entry: Entry, cuts: Cuts, fate: Fate, twin_url: str) -> None:
+    record = entry.record
+    funnel.fates[fate] += 1
+    # A set is published whole, so its report quotes nothing that a publisher has withdrawn.
+    may_quote = fate.step not in (Step.CAPTURES, Step.OPT_OUTS)
+    excerpt = without_lines(entry.text, cuts)[:_EXCERPT] if may_quote else ""
+    example = Example(key_of(record["id"]), record["url"], record["lang"], excerpt, twin_url)
+    funnel.examples.setdefault(fate, []).append(example)
+    if cuts:
+        lines, site = entry.text.split("\n"), site_of(record["url"])
+        funnel.cut.update(pages=1, lines=len(cuts), characters=sum(len(lines[n]) for n in cuts))
+        funnel.repeated_lines += [
+            RepeatedLine(articles, site, lines[n].strip()[:_EXCERPT])
+            for n, articles in cuts.items()
+        ]

@@ -1,0 +1,181 @@
+"""The input, read once and kept on disk in batches. A crawl may go on adding to its folder."""
+
+import json
+import pickle
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+import numpy as np
+
+from langfilter.conversion import to_unicode
+from langfilter.corpus.files import to_line
+from langfilter.corpus.records import Record
+from langfilter.export.columns import Columns
+from langfilter.export.keys import Array, key_of, milliseconds
+from langfilter.export.site_lines import line_table
+from langfilter.urls import url_id
+
+_BATCH_CHARACTERS = 1_500_000
+_BATCH_RECORDS = 2000
+_HOME_PATHS = ("", "/", "/index.html", "/index.htm", "/index.php")
+
+FACTS = np.dtype(
+    [
+        ("id", "u8"),
+        ("site", "u8"),  # 0 for a record with no URL.
+        ("canonical", "u8"),  # The id that its canonical link names, or 0.
+        ("fetched", "i8"),
+        ("name_at", "i8"),  # Where the spool has its id and URL.
+        ("length", "u4"),
+        ("url_length", "u4"),
+        ("opted_out", "?"),
+    ]
+)
+
+
+class Entry(NamedTuple):
+    """A record with its title and text in standard Unicode, on which every step decides."""
+
+    record: Record
+    title: str
+    text: str
+
+
+class Batch(NamedTuple):
+    """Records are numbered in the order read. A batch is a range of those numbers."""
+
+    start: int
+    stop: int
+
+
+class Stored(NamedTuple):
+    batch: Batch
+    facts: Array
+    names: bytes
+    columns: Columns
+    lines: int
+
+
+def in_batches(records: Iterable[Record]) -> Iterator[tuple[Batch, list[Record]]]:
+    start = size = 0
+    waiting: list[Record] = []
+    for record in records:
+        waiting.append(record)
+        size += len(record["text"])
+        if size >= _BATCH_CHARACTERS or len(waiting) == _BATCH_RECORDS:
+            yield Batch(start, start := start + len(waiting)), waiting
+            waiting, size = [], 0
+    if waiting:
+        yield Batch(start, start + len(waiting)), waiting
+
+
+@dataclass(frozen=True)
+class Spool:
+    """Files that all processes of an export share."""
+
+    folder: Path
+
+    def save(self, kind: str, batch: Batch, value: object) -> None:
+        (self.folder / f"{kind}-{batch.start}").write_bytes(pickle.dumps(value))
+
+    def load(self, kind: str, batch: Batch) -> Any:
+        return pickle.loads((self.folder / f"{kind}-{batch.start}").read_bytes())
+
+    def entries(self, batch: Batch) -> list[Entry]:
+        return [Entry(*fields) for fields in self.load("entries", batch)]
+
+    def store(self, task: tuple[Batch, list[Record]]) -> Stored:
+        """Convert and save a batch, and return what the steps need to know of it."""
+        batch, records = task
+        entries, facts, names, columns = [], [], bytearray(), Columns()
+        for record in records:
+            columns.observe(record)
+            record["text_unicode"] = ""  # It may be an older conversion, or not follow an edit.
+            entry = Entry(record, to_unicode(record["title"]), to_unicode(record["text"]))
+            entries.append(entry)
+            facts.append(_facts(entry, len(names)))
+            names += to_line({"id": record["id"], "url": record["url"]})
+        lines = line_table(
+            (number, site_of(entry.record["url"]), entry.title, entry.text)
+            for number, entry in enumerate(entries, batch.start)
+        )
+        self.save("entries", batch, list(map(tuple, entries)))
+        self.save("lines", batch, lines)
+        return Stored(batch, np.array(facts, FACTS), bytes(names), columns, len(lines))
+
+    def add_names(self, names: bytes) -> int:
+        with (self.folder / "names").open("ab") as file:
+            start = file.tell()
+            file.write(names)
+        return start
+
+    def name_at(self, offset: int) -> dict[str, str]:
+        with (self.folder / "names").open("rb") as file:
+            file.seek(offset)
+            return dict(json.loads(file.readline()))
+
+
+@dataclass
+class Catalogue:
+    """All that stays in memory of the spooled records."""
+
+    facts: Array = field(default_factory=lambda: np.empty(0, FACTS))
+    batches: list[Batch] = field(default_factory=list)
+    columns: Columns = field(default_factory=Columns)
+    lines: int = 0
+
+    @classmethod
+    def of(cls, spool: Spool, batches: Iterable[Stored]) -> "Catalogue":
+        catalogue = cls()
+        facts = [catalogue.facts]
+        for stored in batches:
+            stored.facts["name_at"] += spool.add_names(stored.names)
+            facts.append(stored.facts)
+            catalogue.batches.append(stored.batch)
+            catalogue.columns.absorb(stored.columns)
+            catalogue.lines += stored.lines
+        catalogue.facts = np.concatenate(facts)
+        return catalogue
+
+
+def site_of(url: str) -> str:
+    """
+    >>> site_of("https://user@WWW.example.mn:8080/a"), site_of("pages/a.html")
+    ('example.mn:8080', '')
+    """
+    try:
+        return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def _facts(entry: Entry, name_at: int) -> tuple[int, ...]:
+    record = entry.record
+    site, canonical = site_of(record["url"]), _canonical_id(record)
+    return (
+        key_of(record["id"]),
+        key_of(site) if site else 0,
+        key_of(canonical) if canonical else 0,
+        milliseconds(record["fetched_at"]),
+        name_at,
+        len(entry.text),
+        len(record["url"]),
+        bool(record["opt_out"]),
+    )
+
+
+def _canonical_id(record: Record) -> str:
+    if not record["canonical_url"]:
+        return ""
+    try:
+        url = urljoin(record["url"], record["canonical_url"])
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    # Many sites point every page at their home page.
+    if parts.path in _HOME_PATHS and not parts.query:
+        return ""
+    return record["id"] if url == record["url"] else url_id(url)
