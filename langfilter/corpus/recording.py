@@ -1,17 +1,25 @@
 """The one path from a page and its verdict to a record, or to the reason for making none."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
+from urllib.parse import urljoin
 
-from langfilter.corpus.records import Record, make_record
+from langfilter.conversion import to_unicode
+from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, reason_if_code, reason_if_notice
+from langfilter.corpus.opt_out import preference_against_training
+from langfilter.corpus.records import Record, text_digest, timestamp
 from langfilter.detection.policy import Policy
 from langfilter.page import Page
 from langfilter.page.directives import directives
-from langfilter.urls import without_noise
-from langfilter.verdict import Verdict
+from langfilter.urls import normalize, url_id, without_noise
+from langfilter.verdict import JAPANESE, Reason, Verdict
 
 NOINDEX = "noindex"
+PARTIAL = "partial content"
+
+_TDM_RESERVATION = "tdm-reservation"
 
 
 class Capture(NamedTuple):
@@ -38,23 +46,85 @@ class Dropped(NamedTuple):
     """The start of the page's text, for the report."""
 
 
+def record_or_drop(
+    page: Page, verdict: Verdict, capture: Capture, languages: frozenset[str]
+) -> Record | Dropped:
+    """Duplicates are not told here: the output folder knows them."""
+    url = without_noise(capture.url)
+    if reason := _reason_if_no_page(page, capture):
+        return Dropped(url, reason)
+    unwanted = Policy(languages, keep_unknown=False).reason_to_drop(verdict)
+    # Text without bytes was extracted by another tool, and is taken as it is.
+    if page.body and unwanted in (None, Reason.TOO_LITTLE_TEXT):
+        unwanted = _reason_if_no_document(page, capture, unwanted)
+    if unwanted:
+        return Dropped(url, unwanted, verdict, page.excerpt)
+    if NOINDEX in robot_directives(page, capture):
+        return Dropped(url, NOINDEX, verdict)
+
+    text = page.text if page.body else page.source
+    standard = text if verdict.language == JAPANESE else to_unicode(text)
+    return Record(
+        id=url_id(url) if url else text_digest(text).hex(),
+        url=url,
+        fetched_at=timestamp(capture.fetched_at) if capture.fetched_at else "",
+        lang=verdict.language or "",
+        lang_confidence=float(verdict.confidence),
+        encoding=verdict.encoding or "",
+        form=verdict.form or "",
+        title=capture.title or page.title,
+        text=text,
+        text_unicode="" if standard == text else standard,
+        published_at=page.published and f"{page.published}T00:00:00.000Z",
+        canonical_url=_canonical_url(page, capture.url),
+        lang_share=float(verdict.share),
+        opt_out=_opt_out(page, capture),
+    )
+
+
 def robot_directives(page: Page, capture: Capture) -> set[str]:
     """Return what the headers and the meta tags ask of robots, such as ``nofollow``."""
     return directives([*capture.header_values("x-robots-tag"), *page.document.robots])
 
 
-def record_or_drop(
-    page: Page, verdict: Verdict, capture: Capture, languages: frozenset[str]
-) -> Record | Dropped:
-    url = without_noise(capture.url)
+def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
     if not 200 <= capture.status < 300:
-        return Dropped(url, f"HTTP {capture.status}")
-    if url.startswith("http") and url.endswith("/robots.txt"):
-        return Dropped(url, "robots.txt")
-    if reason := Policy(languages, keep_unknown=False).reason_to_drop(verdict):
-        return Dropped(url, reason, verdict, page.excerpt)
-    if NOINDEX in robot_directives(page, capture):
-        return Dropped(url, NOINDEX, verdict)
-    # Text that came without bytes was extracted by another tool, and is kept as it is.
-    text = page.text if page.body else page.source
-    return make_record(url, capture.fetched_at, capture.title or page.title, text, verdict)
+        return f"HTTP {capture.status}"
+    if capture.status == 206 and not _is_whole_range(capture):
+        return PARTIAL
+    if capture.url.startswith("http") and capture.url.endswith("/robots.txt"):
+        return "robots.txt"
+    return PDF if page.body.startswith(b"%PDF-") else None
+
+
+def _is_whole_range(capture: Capture) -> bool:
+    """Some archivers ask for ``bytes=0-``, and get all of a page with status 206."""
+    for value in capture.header_values("content-range"):
+        last, _, length = value.strip().removeprefix("bytes 0-").partition("/")
+        with suppress(ValueError):
+            return int(last) + 1 == int(length)
+    return False
+
+
+def _reason_if_no_document(page: Page, capture: Capture, unwanted: str | None) -> str | None:
+    reason = reason_if_code(page, capture.url) or reason_if_notice(page)
+    is_just_empty = unwanted and reason == ONLY_BOILERPLATE
+    return unwanted if is_just_empty or not reason else reason
+
+
+def _canonical_url(page: Page, url: str) -> str:
+    if href := page.document.canonical.strip():
+        with suppress(ValueError):
+            base = urljoin(url, page.document.base.strip())
+            return without_noise(normalize(urljoin(base, href)) or "")
+    return ""
+
+
+def _opt_out(page: Page, capture: Capture) -> str:
+    if "noai" in robot_directives(page, capture):
+        return "noai"
+    reservations = capture.header_values(_TDM_RESERVATION)
+    if "1" in map(str.strip, [*reservations, *page.document.meta.get(_TDM_RESERVATION, [])]):
+        return _TDM_RESERVATION
+    path = "/" + capture.url.partition("//")[2].partition("/")[2]
+    return preference_against_training(capture.headers, path) or capture.site_opt_out
