@@ -3,13 +3,15 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 
-from langfilter.corpus.manifest import SUMMARY, read_languages
-from langfilter.corpus.stats import KEPT, Stats
-from langfilter.corpus.templates import html_templates, is_vertical
+from langfilter.conversion import to_unicode
+from langfilter.corpus.backlog import Backlog
+from langfilter.corpus.manifest import SUMMARY, VERSION, read_languages
+from langfilter.corpus.stats import KEPT, LENGTH_BANDS, Stats
+from langfilter.corpus.templates import html_templates
 from langfilter.errors import LangfilterError
-from langfilter.forms.menksoft import to_unicode_letters
 
 REPORT = "report.html"
 
@@ -18,23 +20,28 @@ _CHART_WIDTH, _CHART_HEIGHT = 1000, 200
 
 
 def write_report(folders: Sequence[Path], path: Path) -> None:
-    stats, languages = Stats(), set[str]()
+    stats, backlog, languages = Stats(), Backlog(), set[str]()
+    summaries = []
     for folder in {folder.resolve(): folder for folder in folders}.values():
         languages |= read_languages(folder)
-        stats.absorb(_read_stats(folder))
+        summaries.append(_read_summary(folder))
+    for counted, later_backlog in sorted(summaries, key=lambda pair: pair[0].timeline[-1:]):
+        stats.absorb(counted)
+        backlog.update(later_backlog, hosts_seen=counted.hosts_fetched.keys())
 
     environment = html_templates()
-    environment.filters.update(moment=_moment, readable=_readable)
-    kept, fetched = stats.hosts_kept, stats.hosts_fetched
+    environment.filters.update(moment=_moment, standard=to_unicode)
+    kept, fetched, queued = stats.hosts_kept, stats.hosts_fetched, backlog.hosts_queued
+    hosts = sorted(filter(None, {*fetched, *queued}), key=lambda x: (-kept[x], -fetched[x], x))
     samples = stats.samples
     kept_groups = sorted((group for group in samples if group.startswith(KEPT)), reverse=True)
     page = environment.get_template("report.html.jinja").render(
         names=[folder.resolve().name for folder in folders],
         languages=sorted(languages),
         stats=stats,
-        hosts=sorted(filter(None, fetched), key=lambda host: (-kept[host], -fetched[host]))[
-            :_MOST_HOSTS
-        ],
+        backlog=backlog,
+        hosts=hosts[:_MOST_HOSTS],
+        lengths=_labelled_lengths(stats),
         fetched_line=_line(stats, 1),
         kept_line=_line(stats, 2),
         kept_samples={group: samples[group] for group in kept_groups},
@@ -43,13 +50,24 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _read_stats(folder: Path) -> Stats:
+def _read_summary(folder: Path) -> tuple[Stats, Backlog]:
     try:
-        return Stats.from_dict(json.loads((folder / SUMMARY).read_bytes()))
-    except (OSError, ValueError, KeyError, TypeError):
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        if summary["version"] > VERSION:
+            raise LangfilterError(
+                f"{folder / SUMMARY} is from a newer langfilter: upgrade this one"
+            )
+        return Stats.from_dict(summary), Backlog.from_dict(summary)
+    except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError):
         raise LangfilterError(
             f"{folder / SUMMARY} is missing or damaged: run the crawl or filter again to rewrite it"
         ) from None
+
+
+def _labelled_lengths(stats: Stats) -> dict[str, int]:
+    labels = [f"{low:,} to {high - 1:,}" for low, high in pairwise(LENGTH_BANDS)]
+    labels.append(f"{LENGTH_BANDS[-1]:,} or more")
+    return {x: stats.lengths[str(low)] for x, low in zip(labels, LENGTH_BANDS, strict=True)}
 
 
 def _line(stats: Stats, column: int) -> str:
@@ -67,8 +85,3 @@ def _line(stats: Stats, column: int) -> str:
 
 def _moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
-
-
-def _readable(text: str) -> str:
-    """Few readers have a Menksoft font."""
-    return to_unicode_letters(text) if is_vertical(text) else text
