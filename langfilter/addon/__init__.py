@@ -2,6 +2,7 @@
 
 from scrapy.settings import Settings
 
+from langfilter.addon.corpus import CorpusMiddleware
 from langfilter.addon.downloader import LanguageDownloaderMiddleware, OffLanguageResponse
 from langfilter.addon.feeds import LanguageFilter
 from langfilter.addon.items import verdict_of
@@ -13,6 +14,7 @@ from langfilter.addon.spider import LanguageSpiderMiddleware
 
 __all__ = [
     "Addon",
+    "CorpusMiddleware",
     "FeedTagPipeline",
     "LanguageDownloaderMiddleware",
     "LanguageFilter",
@@ -28,7 +30,7 @@ __all__ = [
 class Addon:
     def update_settings(self, settings: Settings) -> None:
         # Raised later, while the engine is built, Scrapy 2.13 would hide the error behind another.
-        Config.from_settings(settings)
+        config = Config.from_settings(settings)
         add = settings.setdefault_in_component_priority_dict
         # Below redirects, retries and decompression, and above scrapy-poet's 543.
         add("DOWNLOADER_MIDDLEWARES", RepairMiddleware, 547)
@@ -38,3 +40,6 @@ class Addon:
         add("SPIDER_MIDDLEWARES", LanguageSpiderMiddleware, 10)
         add("ITEM_PIPELINES", LanguagePipeline, -1)
         add("ITEM_PIPELINES", FeedTagPipeline, 1_000_000)
+        if config.corpus:
+            # Above the judging middleware, so the folder also counts the responses that it drops.
+            add("DOWNLOADER_MIDDLEWARES", CorpusMiddleware, 45)

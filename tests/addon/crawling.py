@@ -1,7 +1,9 @@
 """In-process crawls of a project that has the add-on."""
 
+import logging
 from dataclasses import dataclass
 
+from itemadapter import ItemAdapter
 from scrapy import Spider, signals
 from scrapy.crawler import CrawlerRunner
 
@@ -20,6 +22,10 @@ class Outcome:
     items: list
     stats: dict
 
+    @property
+    def adapters(self):
+        return [ItemAdapter(item) for item in self.items]
+
     def by_path(self, field="lang"):
         return {"/" + item["url"].split("/", 3)[3]: item[field] for item in self.items}
 
@@ -31,6 +37,21 @@ class FollowingSpider(Spider):
         yield {"url": response.url}
         if response.body.startswith(b"<!DOCTYPE"):
             yield from response.follow_all(css="a")
+
+
+def spider_of(*item_classes):
+    class Yielding(Spider):
+        name = "yielding"
+
+        async def parse(self, response):
+            for item_class in item_classes:
+                yield item_class(url=response.url)
+
+    return Yielding
+
+
+def warnings_in(caplog):
+    return [record.message for record in caplog.records if record.levelno >= logging.WARNING]
 
 
 async def run(spider, *urls, base=BASE_SETTINGS, **settings):

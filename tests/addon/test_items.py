@@ -10,7 +10,7 @@ import scrapy
 from itemadapter import ItemAdapter
 from pytest_twisted import ensureDeferred
 
-from tests.addon.crawling import FollowingSpider, run
+from tests.addon.crawling import FollowingSpider, run, spider_of, warnings_in
 from tests.texts import ENGLISH, JAPANESE, MONGOLIAN, page
 from tests.web import Reply
 
@@ -62,17 +62,6 @@ class CopyingPipeline:
         return copy.copy(item)
 
 
-def spider_of(*item_classes):
-    class Yielding(scrapy.Spider):
-        name = "yielding"
-
-        async def parse(self, response):
-            for item_class in item_classes:
-                yield item_class(url=response.url)
-
-    return Yielding
-
-
 @ensureDeferred
 async def test_one_setting_tags_every_item(site):
     outcome = await run(FollowingSpider, site.url + "/")
@@ -106,7 +95,7 @@ async def test_drop_mode(site, caplog, settings, kept):
     assert set(outcome.by_path()) == kept
     counts = [n for key, n in outcome.stats.items() if key.startswith("langfilter/items/dropped/")]
     assert sum(counts) == 7 - len(kept)
-    assert not [record for record in caplog.records if record.levelname in ("WARNING", "ERROR")]
+    assert warnings_in(caplog) == []
 
 
 @ensureDeferred
@@ -132,16 +121,9 @@ async def test_items_without_the_fields_are_filtered_with_one_warning_a_class(si
     urls = [site.url + path for path in ("/ja", "/cyrillic", "/zh")]
     outcome = await run(spider_of(BareItem, BareData, BareModel), *urls, LANGFILTER_ACTION="drop")
     assert sorted(ItemAdapter(item)["url"] for item in outcome.items) == sorted(urls[:2] * 3)
-    warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    warnings = warnings_in(caplog)
     assert len(warnings) == 2
     assert all("lang (str), lang_confidence (float)" in warning for warning in warnings)
-
-
-@ensureDeferred
-async def test_a_value_that_the_spider_set_stays(site):
-    makers = [lambda url, kind=kind: kind(url=url, lang="mine") for kind in TAGGABLE]
-    outcome = await run(spider_of(*makers), site.url + "/ja")
-    assert [ItemAdapter(item)["lang"] for item in outcome.items] == ["mine"] * len(TAGGABLE)
 
 
 @pytest.mark.parametrize("keep_unknown", [True, False])

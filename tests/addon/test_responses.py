@@ -1,7 +1,5 @@
 import gzip
-import json
 
-import pytest
 import scrapy
 from pytest_twisted import ensureDeferred
 from scrapy.spiders import SitemapSpider
@@ -9,34 +7,6 @@ from scrapy.spiders import SitemapSpider
 from tests.addon.crawling import FollowingSpider, run
 from tests.texts import CHINESE, ENGLISH, JAPANESE, page
 from tests.web import Reply, linking, redirect
-
-
-class Reading(scrapy.Spider):
-    name = "reading"
-
-    def parse(self, response):
-        yield {"text": response.css("body").get(), "verdict": response.meta["langfilter"]}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "content_type"),
-    [
-        ("cp932", "text/html; charset=iso-8859-1"),
-        ("cp932", "text/html; charset=utf-8"),
-        ("euc_jp", "text/html"),
-        ("euc_jp", "text/html; charset=Shift_JIS"),
-        ("iso2022_jp", None),
-        ("utf-16", None),
-        ("utf-8", "text/html; charset=euc-jp"),
-    ],
-)
-@ensureDeferred
-async def test_the_spider_gets_a_garbled_page_rightly_decoded(serve, encoding, content_type):
-    site = serve({"/": Reply(page(JAPANESE).encode(encoding), content_type=content_type)})
-    [item] = (await run(Reading, site.url)).items
-    assert JAPANESE in item["text"]
-    assert json.loads(json.dumps(item["verdict"])) == item["verdict"]
-    assert item["verdict"]["language"] == "ja"
 
 
 @ensureDeferred

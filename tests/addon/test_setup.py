@@ -5,7 +5,7 @@ from pytest_twisted import ensureDeferred
 from scrapy.exceptions import ScrapyDeprecationWarning
 
 from langfilter import LangfilterError
-from tests.addon.crawling import BASE_SETTINGS, FollowingSpider, run
+from tests.addon.crawling import BASE_SETTINGS, FollowingSpider, run, warnings_in
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,9 @@ from tests.addon.crawling import BASE_SETTINGS, FollowingSpider, run
         ("LANGFILTER_PROFILES", ["missing.json"]),
         ("LANGFILTER_CONFIDENCE_FIELD", "lang"),
         ("LANGFILTER_LANGUAGE", "ja"),
+        ("LANGFILTER_TEXT_FIELD", True),
+        ("LANGFILTER_TEXT_FIELD", "lang_confidence"),
+        ("LANGFILTER_CORPUS", True),
     ],
 )
 @ensureDeferred
@@ -71,9 +74,26 @@ async def test_a_spiders_own_settings_count(site):
 async def test_it_warns_of_an_english_accept_language_and_of_an_empty_crawl(site, caplog):
     base = {k: v for k, v in BASE_SETTINGS.items() if k != "DEFAULT_REQUEST_HEADERS"}
     await run(FollowingSpider, site.url + "/zh", base=base, LANGFILTER_ACTION="drop")
-    first, second = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    first, second = warnings_in(caplog)
     assert "Accept-Language: en" in first
+    assert "'Accept': 'text/html," in first
     assert "kept nothing" in second
+
+
+@pytest.mark.parametrize(
+    ("header", "is_warned"),
+    [
+        ("en", True),
+        ("en-US,en;q=0.9,ja;q=0.8", True),
+        ("en;q=0.5, JA-jp", False),
+        ("mn-Mong, *;q=0.1", False),
+        (None, False),
+    ],
+)
+@ensureDeferred
+async def test_it_warns_once_of_the_header_that_is_really_sent(site, caplog, header, is_warned):
+    await run(FollowingSpider, site.url + "/", DEFAULT_REQUEST_HEADERS={"Accept-Language": header})
+    assert len(warnings_in(caplog)) == is_warned
 
 
 @ensureDeferred
