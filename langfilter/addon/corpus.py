@@ -1,4 +1,4 @@
-"""``LANGFILTER_CORPUS``: writing each wanted page to an output folder, as the crawl command does."""
+"""``LANGFILTER_CORPUS``: writing each wanted page to an output folder, as the crawl does."""
 
 import logging
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """Telling Scrapy, and the code around it, the true encoding of a wanted page."""
 
 from typing import Self
+from weakref import WeakSet
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
@@ -38,6 +39,8 @@ _LABELS = {
     "utf-16-be": "utf-16be",
 }
 
+_seen: WeakSet[Response] = WeakSet()
+
 
 class RepairMiddleware:
     """Repairs a response before other middlewares, such as scrapy-poet's, read its text."""
@@ -58,8 +61,9 @@ class RepairMiddleware:
 def repaired(crawler: Crawler, request: Request, response: Response) -> Response:
     """Return the response, or a copy that names the true encoding if it would be garbled."""
     config = config_of(crawler)
-    if not config.repair or is_media(request) or robots_url_of(request):
+    if not config.repair or response in _seen or is_media(request) or robots_url_of(request):
         return response
+    _seen.add(response)
     page = page_of(response)
     if not config.policy.wants(judge(response, config.detector)) or _is_read_right(response, page):
         return response
@@ -68,7 +72,7 @@ def repaired(crawler: Crawler, request: Request, response: Response) -> Response
     cls, media_type = _KINDS.get(page.format, (TextResponse, "text/plain"))
     # The bytes stay if Scrapy can decode them, since links encode their queries in the same way.
     body, label = response.body, _LABELS.get(page.encoding, page.encoding)
-    if page.encoding.startswith("utf-32"):
+    if not _can_be_decoded(page):
         body, label = page.source.encode(), "utf-8"
     copy = response.replace(
         cls=type(response) if isinstance(response, TextResponse) else cls, body=body, encoding=label
@@ -76,12 +80,15 @@ def repaired(crawler: Crawler, request: Request, response: Response) -> Response
     media_type = content_type_of(response).partition(";")[0].strip() or media_type
     copy.headers["Content-Type"] = f"{media_type}; charset={label}".encode("latin-1")
     share_reading(response, copy)
+    _seen.add(copy)
     count(crawler, "responses/repaired")
     return copy
 
 
 def _is_read_right(response: Response, page: Page) -> bool:
-    if not isinstance(response, TextResponse):
+    if not isinstance(response, TextResponse) or not _can_be_decoded(page):
+        return False
+    if isinstance(response, XmlResponse) and page.encoding in _LABELS:
         return False
     # scrapy-poet starts again from the labels, and does not make Scrapy's guess without one.
     declared = (
@@ -91,6 +98,14 @@ def _is_read_right(response: Response, page: Page) -> bool:
         or "utf-8"
     )
     return _decodes_alike(declared, page) and _decodes_alike(response.encoding, page)
+
+
+def _can_be_decoded(page: Page) -> bool:
+    """Whether the name of its encoding is all that Scrapy needs to read a page."""
+    marked, _ = read_bom(page.body)  # Scrapy believes a byte order mark before any name.
+    return (not marked or _decodes_alike(marked, page)) and not str(page.encoding).startswith(
+        "utf-32"
+    )
 
 
 def _decodes_alike(encoding: str, page: Page) -> bool:

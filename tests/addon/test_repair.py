@@ -104,6 +104,13 @@ async def test_xml_feed_spider_reads_a_repaired_feed(serve, text, encoding):
     assert [item["title"] for item in (await run(Feed, site.url)).items] == [text]
 
 
+@ensureDeferred
+async def test_a_byte_order_mark_that_lies(serve):
+    site = serve({"/": Reply(b"\xef\xbb\xbf" + page(JAPANESE).encode("cp932"))})
+    [item] = (await run(Reading, site.url)).items
+    assert JAPANESE in item["text"]
+
+
 @pytest.mark.parametrize(
     ("body", "settings"),
     [

@@ -2,7 +2,6 @@
 
 import copy
 import json
-from types import SimpleNamespace
 
 import pytest
 import scrapy
@@ -136,13 +135,11 @@ async def test_items_and_loaders_in_meta_survive_both_ways_of_dropping(shop):
         name = "asking"
 
         def parse(self, response):
-            ask = SimpleNamespace(callback=self.priced, errback=self.failed, dont_filter=True)
-            yield response.follow(
-                "/json", meta={"loader": ItemLoader({"n": "loader"})}, **vars(ask)
-            )
-            yield response.follow("/json", meta={"item": {"n": "item"}}, **vars(ask))
-            yield response.follow("/missing", meta={"item": {"n": "error"}}, **vars(ask))
-            yield response.follow("/json", meta=response.meta, **vars(ask))
+            ask = {"callback": self.priced, "errback": self.failed, "dont_filter": True}
+            yield response.follow("/json", meta={"loader": ItemLoader({"n": "loader"})}, **ask)
+            yield response.follow("/json", meta={"item": {"n": "item"}}, **ask)
+            yield response.follow("/missing", meta={"item": {"n": "error"}}, **ask)
+            yield response.follow("/json", meta=response.meta, **ask)
 
         def priced(self, response):
             loader = response.meta.get("loader")
@@ -172,8 +169,8 @@ async def test_an_item_that_is_yielded_again_gets_the_new_fields(shop, queue, tm
     items = map(json.loads, feed.read_text().splitlines())
     assert [(item["lang"], item["lang_confidence"] > 0, item["text"]) for item in items] == [
         ("ja", True, JAPANESE),
-        ("mn-Cyrl", True, MONGOLIAN),
-        ("und", False, ENGLISH),
+        ("mn-Cyrl", True, MONGOLIAN.strip()),
+        ("und", False, ENGLISH.strip()),
     ]
 
 

@@ -24,8 +24,8 @@ class Product(scrapy.Item):
     url = scrapy.Field(serializer=str.upper)
 
 
-def pipeline(function):
-    return type("Pipeline", (), {"process_item": lambda self, item, spider=None: function(item)})
+def pipeline(function, name="Pipeline"):
+    return type(name, (), {"process_item": lambda self, item, spider=None: function(item)})
 
 
 def read_pickles(path, load):
@@ -86,7 +86,7 @@ async def test_the_verdict_follows_an_item_that_slow_pipelines_replace(serve, re
         asked.append((item["url"], verdict_of(item).language or "und"))
         return item
 
-    pipelines = {pipeline(ask): -5, Slow: 1, pipeline(ask): 2}
+    pipelines = {pipeline(ask, "Early"): -5, Slow: 1, pipeline(ask): 2}
     urls = [site.url + path for path in site.pages]
     outcome = await run(spider_of(Product), *urls, ITEM_PIPELINES=pipelines)
     expected = [(url, url.rpartition("/")[2]) for url in urls]
