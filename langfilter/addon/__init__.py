@@ -2,7 +2,7 @@
 
 from scrapy.settings import Settings
 
-from langfilter.addon.corpus import CorpusMiddleware
+from langfilter.addon.corpus import CorpusMiddleware, open_folder
 from langfilter.addon.downloader import LanguageDownloaderMiddleware, OffLanguageResponse
 from langfilter.addon.feeds import LanguageFilter
 from langfilter.addon.items import verdict_of
@@ -29,8 +29,11 @@ __all__ = [
 
 class Addon:
     def update_settings(self, settings: Settings) -> None:
-        # Raised later, while the engine is built, Scrapy 2.13 would hide the error behind another.
+        # Scrapy 2.13 hides an error behind another if it is raised while the engine is built.
         config = Config.from_settings(settings)
+        if config.corpus:
+            open_folder(config.corpus, config.policy.languages).close()
+
         add = settings.setdefault_in_component_priority_dict
         # Below redirects, retries and decompression, and above scrapy-poet's 543.
         add("DOWNLOADER_MIDDLEWARES", RepairMiddleware, 547)

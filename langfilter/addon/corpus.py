@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -12,7 +13,7 @@ from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 
-from langfilter.addon.responses import capture_of, is_media, judge, page_of, robots_url_of
+from langfilter.addon.responses import capture_of, is_media, page_of, robots_url_of
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.corpus.folder import OutputFolder
@@ -27,18 +28,20 @@ logger = logging.getLogger(__name__)
 CANNOT_WRITE = "langfilter_cannot_write"
 
 
+def open_folder(path: Path, languages: frozenset[str]) -> OutputFolder:
+    try:
+        return OutputFolder(path, languages, show_progress=logger.info)
+    except LangfilterError as error:
+        raise LangfilterError(_in_settings(error)) from None
+
+
 class CorpusMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._config = config = config_of(crawler)
         if not config.corpus:
             raise NotConfigured
-        try:
-            self._folder = OutputFolder(
-                config.corpus, config.policy.languages, show_progress=logger.info
-            )
-        except LangfilterError as error:
-            raise LangfilterError(_in_settings(error)) from None
+        self._folder = open_folder(config.corpus, config.policy.languages)
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._opted_out: dict[str, Rules] = {}
         self._has_failed = False
@@ -75,9 +78,10 @@ class CorpusMiddleware:
 
     def _record(self, response: Response) -> None:
         rules = self._opted_out.get(_netloc(response.url))
+        page = page_of(response)
         result = record_or_drop(
-            page_of(response),
-            judge(response, self._config.detector),
+            page,
+            self._config.detector.judge(page),
             capture_of(response, rules.opt_out(response.url) if rules else ""),
             self._config.policy.languages,
         )

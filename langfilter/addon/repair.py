@@ -103,6 +103,8 @@ def _is_read_right(response: Response, page: Page) -> bool:
 def _can_be_decoded(page: Page) -> bool:
     """Whether the name of its encoding is all that Scrapy needs to read a page."""
     marked, _ = read_bom(page.body)  # Scrapy believes a byte order mark before any name.
+    if page.decoded.is_arial_mon and page.encoding != "cp1251":  # As Latin-1 letters or entities.
+        return False
     return (not marked or _decodes_alike(marked, page)) and not str(page.encoding).startswith(
         "utf-32"
     )

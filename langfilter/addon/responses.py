@@ -28,7 +28,7 @@ def page_of(response: Response) -> Page:
 def judge(response: Response, detector: Detector) -> Verdict:
     """Judge a response once, however many components ask."""
     if response not in _verdicts:
-        _verdicts[response] = detector.judge(page_of(response))
+        _verdicts[response] = detector.detect_page(page_of(response))
     return _verdicts[response]
 
 

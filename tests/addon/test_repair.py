@@ -105,6 +105,14 @@ async def test_xml_feed_spider_reads_a_repaired_feed(serve, text, encoding):
 
 
 @ensureDeferred
+async def test_the_spider_gets_arial_mon_as_cyrillic(serve):
+    garbled = MONGOLIAN.translate(str.maketrans("өүӨҮ", "єїЄЇ")).encode("cp1251").decode("latin-1")
+    site = serve({"/": Reply(page(garbled), content_type="text/html; charset=utf-8")})
+    [item] = (await run(Reading, site.url)).items
+    assert MONGOLIAN in item["text"]
+
+
+@ensureDeferred
 async def test_a_byte_order_mark_that_lies(serve):
     site = serve({"/": Reply(b"\xef\xbb\xbf" + page(JAPANESE).encode("cp932"))})
     [item] = (await run(Reading, site.url)).items
