@@ -11,22 +11,15 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from langfilter.forms import menksoft
+from langfilter.detection.scripts import LETTERS, Script
 from langfilter.page import Page
-from langfilter.page.encoding import Decoded, decode_text
+from langfilter.page.encoding import Decoded
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 
 if TYPE_CHECKING:
     from langfilter.detection.detector import Detector
 
-_LETTERS = {
-    # Hangul is here because a low enough threshold lets it pass for Japanese. The surrogates
-    # after it are how JSON escapes rare kanji.
-    JAPANESE: [range(0x3005, 0x3100), range(0x3400, 0xA000), range(0xAC00, 0xDC00),
-               range(0xF900, 0xFB00), range(0xFF66, 0xFFA0), range(0x20000, 0x323B0)],
-    CYRILLIC: [range(0x0400, 0x0530)],
-    TRADITIONAL: [range(0x1820, 0x18AB), menksoft.LETTER_CODES],
-}  # fmt: skip
+_SCRIPTS = {JAPANESE: Script.CJK, CYRILLIC: Script.CYRILLIC, TRADITIONAL: Script.MONGOLIAN}
 
 
 class ByteFilter:
@@ -46,15 +39,14 @@ class ByteFilter:
         """Whether the detector would surely name no wanted language. Unreadable pages pass."""
         if self._is_off or page.unreadable:
             return False
-        decoded = decode_text(page.source)
-        return not any(has_letters_of(language, decoded) for language in self._languages)
+        return not any(has_letters_of(language, page.decoded) for language in self._languages)
 
 
 def has_letters_of(language: str, decoded: Decoded) -> bool:
     """Whether a source holds any letter of a language's script, as itself or as an escape."""
     return any(
         (start := data.find(first)) >= 0 and pattern.search(data, start)
-        for data in (decoded.utf8, decoded.escaped.encode("utf-8", "surrogatepass"))
+        for data in (decoded.utf8, decoded.escaped.encode())
         if not data.isascii()
         for first, pattern in _patterns(language)
     )
@@ -64,10 +56,10 @@ def has_letters_of(language: str, decoded: Decoded) -> bool:
 def _patterns(language: str) -> list[tuple[int, re.Pattern[bytes]]]:
     """Return a pattern for each first byte in UTF-8, since one byte is found far faster."""
     seconds: dict[int, set[int]] = defaultdict(set)
-    for codes in _LETTERS[language]:
+    for codes in LETTERS[_SCRIPTS[language]]:
         step = 1 if codes.start < 0x800 else 64
         for code in (*codes[::step], codes[-1]):
-            first, second, *_ = chr(code).encode("utf-8", "surrogatepass")
+            first, second, *_ = chr(code).encode()
             seconds[first].add(second)
     return [
         (first, re.compile(b"%c[%b]" % (first, bytes(sorted(each)))))

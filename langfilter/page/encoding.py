@@ -14,11 +14,10 @@ Arial Mon is then put back into Cyrillic, whichever encoding carried it.
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from frostwork.encoding import autodetect_encoding
 from w3lib.encoding import (
@@ -92,9 +91,6 @@ class Decoded:
     """The characters outside ASCII that the text writes as references or JSON escapes."""
     is_arial_mon: bool = False
     """Whether the text was put back into Cyrillic, so that the codec alone does not give it."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.text, self.encoding))
 
 
 def decode(body: bytes, content_type: str | None = None) -> Decoded | None:

@@ -1,6 +1,7 @@
 """Characters that a source writes as HTML references or JSON escapes, found without a parse."""
 
 import html
+import json
 import re
 from collections.abc import Container
 from functools import lru_cache
@@ -11,7 +12,8 @@ _REFERENCE = (
     r"(?:amp;|#0*38;|#[xX]0*26;)*+(?!nbsp|quot)"
     r"(?:#0*+[0-9]{3,6}+;?|#[xX]0*+[0-9a-fA-F]{2,5}+;?|[A-Za-z]{3,7};)"
 )
-_UNICODE_ESCAPE = rf"u(?:0026{_REFERENCE}|(?!00[0-7])[0-9a-fA-F]{{4}})"
+_SURROGATE_PAIR = r"[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_UNICODE_ESCAPE = rf"u(?:0026{_REFERENCE}|{_SURROGATE_PAIR}|(?!00[0-7]|[dD][^0-7])[0-9a-fA-F]{{4}})"
 # One pattern for each first byte, since that is many times faster than one for both.
 _BY_FIRST_BYTE = {
     b"&": re.compile(f"&{_REFERENCE}".encode()),
@@ -48,5 +50,5 @@ def unescape_only(text: str, characters: Container[str]) -> str:
 @lru_cache(maxsize=4096)
 def _character(escape: str) -> str:
     if escape.startswith("\\") and not escape.startswith("\\u0026"):
-        return chr(int(escape[2:], 16))
+        return str(json.loads(f'"{escape}"'))
     return html.unescape(_AMPERSAND.sub(r"&\1", escape))

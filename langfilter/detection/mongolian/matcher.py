@@ -50,9 +50,17 @@ class Match:
         return len(self.matched) + 1 - (self.profile.s1 - self.threshold) * len(self.words)
 
     @property
+    def beats_rivals(self) -> bool:
+        return self.against_rivals > 0.5
+
+    @property
+    def is_mongolian(self) -> bool:
+        return self.beats_rivals and self.surplus >= 0
+
+    @property
     def clearance(self) -> float:
         """How far other samples would have to differ to change the outcome."""
-        if self.against_rivals <= 0.5:
+        if not self.beats_rivals:
             return 0.5 - self.against_rivals
         return min(self.against_rivals - 0.5, abs(self.surplus) / len(self.words))
 

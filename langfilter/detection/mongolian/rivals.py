@@ -1,21 +1,37 @@
-"""Cyrillic Mongolian against the languages that share its letters and many of its words."""
+"""Cyrillic Mongolian against the languages that share its letters and many of its words.
 
+Words must win twice: by their letters, against ten rivals that a table knows, and by being
+familiar, against every language that it does not.
+"""
+
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from langfilter.detection.mongolian.profile import shipped_profile
+from langfilter.detection.mongolian.words import CYRILLIC_WRITING
 from langfilter.detection.ngrams import NgramTable
 from langfilter.detection.sampling import Vote, likelihood
 
 RIVALS_TABLE = Path(__file__).parent / "data" / "rivals.tsv"
-
 ALPHABET = "абвгдеёжзийклмноөпрстуүфхцчшщъыьэюя"
 
-_ALPHABET = dict.fromkeys(map(ord, ALPHABET))
-# In nats. This is what refuses languages that the table has never seen, such as Tajik.
-_FOREIGN_LETTER = 5.0
+_WITHOUT_ALPHABET = dict.fromkeys(map(ord, ALPHABET))
+_LONGEST_WORD = 40
+
+# Against the known rivals, in nats. Fitted to held-out lines.
+_FOREIGN_LETTER = -5.0
 _BURDEN_OF_PROOF = 1.0
 _NATS_PER_LOG_ODDS = 3.0
-_LONGEST_WORD = 40
+
+# Against any other language, in log odds. Fitted by logistic regression to held-out Mongolian,
+# and to each rival with that rival left out of the table.
+_KNOWN_WORD = 1.7
+_KNOWN_ENDING = -0.2
+_STRANGE_WORD = -1.4
+_STRANGE_LETTER = -3.5
+_BENEFIT_OF_DOUBT = 1.7
+_ENDING = 4
 
 
 def trigrams(word: str) -> list[str]:
@@ -28,18 +44,29 @@ def trigrams(word: str) -> list[str]:
 
 
 class Rivals:
-    def __init__(self, table: NgramTable) -> None:
+    def __init__(self, table: NgramTable, known_words: Iterable[str]) -> None:
         self._table = table
         self._scores = lru_cache(maxsize=20_000)(lambda word: table.scores(trigrams(word)))
+        self._known_words = frozenset(known_words)
+        self._known_endings = frozenset(word[-_ENDING:] for word in self._known_words)
 
     def vote(self, words: list[str]) -> Vote:
-        """Return how likely some words are to be Mongolian rather than any rival."""
+        """Return how likely some words are to be Mongolian rather than any other language."""
         letters = "".join(words)
+        foreign = len(letters.translate(_WITHOUT_ALPHABET))
         scores = b"".join([self._scores(word[:_LONGEST_WORD]) for word in words])
-        evidence = self._table.margin(scores) - _FOREIGN_LETTER * len(letters.translate(_ALPHABET))
-        return Vote(likelihood((evidence - _BURDEN_OF_PROOF) / _NATS_PER_LOG_ODDS), len(letters))
+        evidence = self._table.margin(scores) + _FOREIGN_LETTER * foreign - _BURDEN_OF_PROOF
+        familiarity = sum(map(self._familiarity, words)) + _STRANGE_LETTER * foreign
+        log_odds = min(evidence / _NATS_PER_LOG_ODDS, familiarity + _BENEFIT_OF_DOUBT)
+        return Vote(likelihood(log_odds), len(letters))
+
+    def _familiarity(self, word: str) -> float:
+        if word in self._known_words:
+            return _KNOWN_WORD
+        return _KNOWN_ENDING if word[-_ENDING:] in self._known_endings else _STRANGE_WORD
 
 
 @cache
 def shipped_rivals() -> Rivals:
-    return Rivals(NgramTable.load(RIVALS_TABLE))
+    # The shipped words, because a user's profile may be too small to tell what is strange.
+    return Rivals(NgramTable.load(RIVALS_TABLE), shipped_profile(CYRILLIC_WRITING).weights)
