@@ -1,48 +1,94 @@
-"""Reading what users hand over: WARC and WET files, JSONL, text, saved pages and folders."""
+"""Telling what a file holds, mostly by its content, and reading it."""
 
-import gzip
-import zlib
-from collections.abc import Iterable, Iterator
-from io import BufferedIOBase, BufferedReader
-from pathlib import Path
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryFile
 
-from langfilter.archives.items import Damage, Item
-from langfilter.archives.lines import is_json_lines, read_json_lines
-from langfilter.archives.warc import is_archive, read_archive
-from langfilter.corpus.gzips import MAGIC, inflate_start
-from langfilter.corpus.manifest import SHARDS, is_output_folder, read_languages
+from langfilter.archives import compression
+from langfilter.archives.items import UNSUPPORTED, Damage, Item
+from langfilter.archives.rows import Row, items_of, json_lines, json_values, parquet_rows
+from langfilter.archives.sources import Source
+from langfilter.archives.streams import CHUNK, Stream
+from langfilter.archives.warc import ARC, WARC, ArchiveFormat, read_archive
 from langfilter.errors import LangfilterError
-from langfilter.page import SIZE_LIMIT
+from langfilter.page import SIZE_LIMIT, Page
 
-_HEAD = 1 << 16
+_PARQUET = b"PAR1"
 _PACKED = {
-    b"PK\x03\x04": "zip",
-    b"\x28\xb5\x2f\xfd": "zstd",
-    b"\xfd7zXZ": "xz",
-    b"BZh9": "bzip2",
-    b"PAR1": "Parquet",
+    "zip": rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
+    "tar": rb"(?s:.{257})ustar[\0 ][0 ]",
+    "7z": rb"7z\xbc\xaf\x27\x1c",
+    "RAR": rb"Rar!\x1a\x07",
+    "LZ4": rb"\x04\x22\x4d\x18",
+    "lzip": rb"LZIP\x01",
+    "LZH": rb"(?s:..)-lh\w-",
+    "compress": rb"\x1f\x9d",
+    "Arrow": rb"ARROW1\0",
+    "Avro": rb"Obj\x01",
+    "SQLite": rb"SQLite format 3\0",
+    "ZIM": rb"ZIM\x04",
+    "compressed twice": rb"\x1f\x8b\x08|BZh\d1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd",
 }
+_PACKED_START = re.compile(b"|".join(b"(%s)" % magic for magic in _PACKED.values()))
+# These have no mark at their start.
+_PACKED_SUFFIXES = (".br", ".lzma", ".arrow", ".orc", ".cab", ".cpio", ".iso", ".snappy")
+# Each is one document, like a PDF, although it is a zip file inside.
+_OFFICE_SUFFIXES = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub")
+_CONTENT_TYPES = {
+    ".txt": "text/plain",
+    ".text": "text/plain",
+    ".md": "text/plain",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+}
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe \t\r\n"
+_JSON_ARRAY = re.compile(rb'\[\s*(?:\{\s*"|"(?:[^"\\\n]|\\.)*+(?:"\s*[,\]]|\Z)|\]\s*\Z)')
+_JSON_OBJECTS = re.compile(rb'\{(?=\s*")(?:(?s:.*?)"text"\s*:|[^\n]*\}\s*\n\s*\{)')
+_JSON_OVER_LINES = re.compile(rb"\[|\{[^\n]*(?<![}\s])\s*\n\s*\"")
 
 
-def find_files(paths: Iterable[Path], *, raw: bool = False) -> Iterator[Path]:
-    """Yield files, and those in folders, by name. Hidden files in folders are left out.
+def read_source(
+    source: Source, on_read: Callable[[int], None] | None = None, *, json_pages: bool = False
+) -> Iterator[Item | Damage]:
+    """Yield what a source holds. Damage never raises.
 
-    An output folder stands for its corpus or, with ``raw``, for its WARC files if it has any.
+    With ``json_pages``, JSON that has no rows of text is one page, as an API would send it.
     """
-    for path in paths:
-        if not path.exists():
-            raise LangfilterError(f"{path} does not exist: check the path")
-        if not path.is_dir():
-            yield path
-        elif is_output_folder(path):
-            read_languages(path)
-            archives = sorted(path.glob("warc/*.warc.gz*")) if raw else []
-            yield from archives or sorted(path.glob(f"{SHARDS}/*.jsonl"))
-        else:
-            inside = (each for each in sorted(path.iterdir()) if not each.name.startswith("."))
-            # A link to a folder may lead in a circle.
-            wanted = (x for x in inside if x.is_file() or (x.is_dir() and not x.is_symlink()))
-            yield from find_files(wanted, raw=raw)
+    suffix, raw = _suffix(source.name), Stream(source.chunks(), on_read)
+    parquet_path = source.path if raw.peek(len(_PARQUET)) == _PARQUET else None
+    stream = Stream(compression.decompressed(raw))
+    head = bytes(stream.peek(CHUNK))
+    if refusal := _refusal(source.name, head):
+        yield Damage(refusal, UNSUPPORTED)
+        return
+    if kind := _archive_format(head, suffix):
+        yield from read_archive(source.name, stream, kind)
+    elif head.startswith(_PARQUET) or suffix == ".parquet":
+        yield from items_of(_parquet(source.name, parquet_path or stream))
+    elif _is_json(head, suffix) and not (json_pages and _is_json_page(stream, suffix)):
+        yield from items_of(read_json(source.name, stream))
+    else:
+        yield from _one_page(source, stream)
+    if stream.gap:
+        yield Damage(f"{source.name} cannot be read in full ({stream.gap.cause})")
+
+
+def check_readable(source: Source) -> None:
+    """Refuse a packed file at once, not when its turn comes."""
+    head = Stream(compression.decompressed(Stream(source.chunks()))).read(CHUNK)
+    if refusal := _refusal(source.name, head):
+        raise LangfilterError(refusal)
+
+
+def read_json(name: str, stream: Stream) -> Iterator[Row | Damage]:
+    head = bytes(stream.peek(CHUNK))
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in head[:2]:
+        return iter([Damage(f"{name} is not UTF-8")])
+    start = head.lstrip(_BEFORE_JSON)
+    return (json_values if _JSON_OVER_LINES.match(start) else json_lines)(name, stream)
 
 
 def read_body(path: Path) -> bytes:
@@ -51,50 +97,64 @@ def read_body(path: Path) -> bytes:
         return file.read(SIZE_LIMIT + 1)
 
 
-def read_items(path: Path, file: BufferedReader) -> Iterator[Item | Damage]:
-    """Yield what an open file holds, going by its content. Damage never raises."""
-    try:
-        head = file.read(_HEAD)
-        file.seek(0)
-        is_gzipped = head.startswith(MAGIC)
-        content: BufferedIOBase = gzip.GzipFile(fileobj=file) if is_gzipped else file
-        if is_gzipped:
-            head = _head_inside(head)
-        if is_archive(path, head):
-            yield from read_archive(path, file, is_gzipped=is_gzipped)
-        elif is_json_lines(path, head):
-            yield from read_json_lines(path, content)
-        else:
-            yield Item(str(path), content.read(SIZE_LIMIT + 1), url=path.resolve().as_uri())
-    except EOFError:
-        yield Damage(f"{path} is cut short")
-    except (OSError, zlib.error) as error:
-        yield Damage(f"{path} cannot be read ({getattr(error, 'strerror', None) or error})")
+def content_type_of(name: str) -> str | None:
+    """Return the type of a saved file, where its content could be taken for something else."""
+    return _CONTENT_TYPES.get(_suffix(name))
 
 
-def read_undamaged(path: Path) -> Iterator[Item]:
-    """Yield what a file holds, for work that must not go on with a part of it."""
-    with path.open("rb") as file:
-        for item in read_items(path, file):
-            if isinstance(item, Damage):
-                raise LangfilterError(f"{item.message}: mend it, or leave it out")
-            yield item
+def _suffix(name: str) -> str:
+    """Return the suffix that says what a file is once it is decompressed."""
+    path = PurePosixPath(name.lower().partition("?")[0].removesuffix(".open"))
+    return PurePosixPath(path.stem).suffix if path.suffix in compression.SUFFIXES else path.suffix
 
 
-def refuse_packed(path: Path) -> None:
-    """Stop a file that was named as an input from passing as one binary page."""
-    if path.is_file():
-        with path.open("rb") as file:
-            head = file.read(8)
-        for magic, kind in _PACKED.items():
-            if head.startswith(magic):
-                raise LangfilterError(f"{path} is a {kind} file: unpack it, or use gzip or JSONL")
-    elif path.exists() and not path.is_dir():
-        raise LangfilterError(f"{path} is not a regular file: save it to one first")
+def _archive_format(head: bytes, suffix: str) -> ArchiveFormat | None:
+    """The name counts too, since the start may be what is damaged."""
+    if head.startswith(b"filedesc:"):
+        return ARC
+    if head.startswith((b"WARC/1.", b"WARC/0.")) or suffix in (".warc", ".wet"):
+        return WARC
+    return ARC if suffix == ".arc" else None
 
 
-def _head_inside(data: bytes) -> bytes:
-    try:
-        return inflate_start(data, _HEAD)
-    except zlib.error:
-        return b""
+def _refusal(name: str, head: bytes) -> str | None:
+    suffix = _suffix(name)
+    if (match := _PACKED_START.match(head)) and suffix not in _OFFICE_SUFFIXES:
+        kind = list(_PACKED)[(match.lastindex or 1) - 1]
+    # A saved page may be named after its host, as example.com.br is.
+    elif suffix == ".tar" or (suffix in _PACKED_SUFFIXES and Page(head).unreadable):
+        kind = suffix
+    else:
+        return None
+    return f"{name} is a packed file ({kind}) that langfilter does not read: unpack it first"
+
+
+def _is_json(head: bytes, suffix: str) -> bool:
+    start = head.replace(b"\0", b"").lstrip(_BEFORE_JSON)  # UTF-16 gets its own message.
+    if suffix in _LINES_SUFFIXES or _JSON_OBJECTS.match(start):
+        return True
+    return bool(_JSON_ARRAY.match(start)) and (suffix not in _CONTENT_TYPES or b'"text"' in start)
+
+
+def _is_json_page(stream: Stream, suffix: str) -> bool:
+    if suffix in _LINES_SUFFIXES:
+        return False
+    first = next(items_of(read_json("", Stream([bytes(stream.peek(SIZE_LIMIT))]))), None)
+    return not isinstance(first, Item)
+
+
+def _parquet(name: str, content: Path | Stream) -> Iterator[Row | Damage]:
+    if isinstance(content, Path):
+        yield from parquet_rows(name, content)
+        return
+    with TemporaryFile() as copy:  # Parquet has its index at its end.
+        copy.writelines(content.pieces())
+        if not content.gap:
+            yield from parquet_rows(name, copy)
+
+
+def _one_page(source: Source, stream: Stream) -> Iterator[Item]:
+    body = stream.read(SIZE_LIMIT + 1)
+    rest = stream.pieces() if len(body) > SIZE_LIMIT else None
+    if not stream.gap:
+        yield Item(source.name, body, content_type_of(source.name), source.url, rest=rest)

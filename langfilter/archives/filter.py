@@ -1,26 +1,133 @@
-"""From a stored page to a record, or the reason for dropping it."""
+"""From stored pages to records. The command and the datatrove step both come through here."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, cast
 
-from langfilter.archives.items import Item
+from langfilter.archives.dates import parse_date
+from langfilter.archives.http import headers_of
+from langfilter.archives.inputs import Input, read_input
+from langfilter.archives.items import Damage, Item
 from langfilter.corpus.recording import Capture, Dropped, record_or_drop
-from langfilter.corpus.records import Record
+from langfilter.corpus.records import Record, timestamp
+from langfilter.corpus.stats import Stats
+from langfilter.detection.byte_filter import ByteFilter
 from langfilter.detection.detector import Detector
+from langfilter.page import Page
+from langfilter.verdict import Reason, Verdict
 
-Outcome = Record | Dropped
+UNCLEAR_DATE = "unclear date"
+
+_LACKS_THE_LETTERS = Verdict(
+    reason=Reason.ANOTHER_LANGUAGE, rule="it has no letters of the wanted languages"
+)
+_BATCH_TEXT = 1 << 19
+_BATCH_ITEMS = 500
 
 
-class Sieve:
+@dataclass
+class Batch:
+    """What became of a stretch of the inputs."""
+
+    records: list[Record] = field(default_factory=list)
+    stats: Stats = field(default_factory=Stats)
+    """The drops and the errors."""
+    problems: list[Damage] = field(default_factory=list)
+    finished: list[tuple[object, ...]] = field(default_factory=list)
+    """The states of the inputs that end here, and were read in full."""
+    damaged_inputs: int = 0
+    bytes_read: int = 0
+    text_length: int = 0
+
+    @property
+    def is_full(self) -> bool:
+        count = self.stats.fetched + len(self.records) + len(self.problems)
+        return count >= _BATCH_ITEMS or self.text_length >= _BATCH_TEXT
+
+
+class ArchiveFilter:
+    """It can be pickled until it is first used, and so be sent to other processes."""
+
     def __init__(self, languages: frozenset[str], detector_options: dict[str, Any]) -> None:
         self.languages = languages
         self.detector_options = detector_options
-        self._detector = Detector(**detector_options)
+        self._batch = Batch()
+        Detector(**detector_options)  # A wrong option must fail here, not in every process.
 
-    def sift(self, items: list[Item]) -> list[Outcome]:
-        return [self._sift_one(item) for item in items]
+    def batches(self, inputs: Iterable[Input]) -> Iterator[Batch]:
+        for source in inputs:
+            is_whole, size = True, 0
 
-    def _sift_one(self, item: Item) -> Outcome:
-        page = item.page()
-        headers = [("X-Robots-Tag", value) for value in item.robots]
-        capture = Capture(item.url, item.fetched_at, item.status, headers, item.title)
-        return record_or_drop(page, self._detector.judge(page), capture, self.languages)
+            def count_bytes(length: int) -> None:
+                nonlocal size
+                size += length
+                self._batch.bytes_read += length
+
+            for found in read_input(source, count_bytes):
+                if isinstance(found, Damage):
+                    is_whole = False
+                    self._note(found)
+                else:
+                    self._sift(found)
+                if self._batch.is_full:
+                    yield self._take_batch()
+            count_bytes(max(0, (source.size or 0) - size))
+            if not is_whole:
+                self._batch.damaged_inputs += 1
+            elif source.state:
+                self._batch.finished.append(source.state)
+        yield self._take_batch()
+
+    @cached_property
+    def _detector(self) -> Detector:
+        return Detector(**self.detector_options)
+
+    @cached_property
+    def _byte_filter(self) -> ByteFilter:
+        return ByteFilter(self._detector, self.languages)
+
+    def _sift(self, item: Item) -> None:
+        if reason := item.reason_to_skip:
+            self._batch.stats.count_dropped(item.url, reason, None, "")
+            return
+        if self._byte_filter.refuses(page := item.page()):
+            self._count_refused(item.url, page)
+            return
+        fetched_at, doubt = None, None
+        try:
+            fetched_at = parse_date(item.date)
+        except ValueError as error:
+            doubt = f"{item.name} has the date {str(item.date)[:40]!r}, but {error}"
+        capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title)
+        outcome = record_or_drop(page, self._detector.judge(page), capture, self.languages)
+        if isinstance(outcome, Dropped):
+            self._batch.stats.count_dropped(*outcome)
+            return
+        if doubt:
+            self._note(Damage(doubt, UNCLEAR_DATE))
+        self._batch.records.append(_with_earlier_fields(outcome, item))
+        self._batch.text_length += len(outcome["text"])
+
+    def _count_refused(self, url: str, page: Page) -> None:
+        stats, reason = self._batch.stats, Reason.ANOTHER_LANGUAGE.value
+        stats.count_dropped(url, reason, _LACKS_THE_LETTERS, "")
+
+    def _note(self, problem: Damage) -> None:
+        self._batch.problems.append(problem)
+        self._batch.stats.count_error("", problem.cause, problem.message, fetched=False)
+
+    def _take_batch(self) -> Batch:
+        # With the samples so far, few later pages need to be considered as one.
+        batch = self._batch
+        self._batch = Batch(stats=Stats(samples=dict(batch.stats.samples)))
+        return batch
+
+
+def _with_earlier_fields(record: Record, item: Item) -> Record:
+    fields = {name: value for name, value in item.fields.items() if value}
+    if published := fields.pop("published_at", None):
+        with suppress(ValueError):
+            fields["published_at"] = timestamp(moment) if (moment := parse_date(published)) else ""
+    return cast(Record, {**record, **fields})

@@ -1,33 +1,43 @@
 """An HTTP response as an archive keeps it."""
 
+import re
 from io import BytesIO
 
 from urllib3 import HTTPResponse
 from urllib3.exceptions import HTTPError
 from warcio.bufferedreaders import ChunkedDataReader
-from warcio.statusandheaders import StatusAndHeadersParser
 
 from langfilter.archives.items import Item
 from langfilter.page import SIZE_LIMIT
 
-_PARSER = StatusAndHeadersParser(["HTTP/"], verify=False)
+_INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ +1\d\d[^\n]*\n(?:[^\r\n]+\r?\n)*+\r?\n(?=HTTP/))*+")
+_HEAD_END = re.compile(rb"\n\r?\n")
+_STATUS = re.compile(r"HTTP/\S* +(\d{3})\b")
+_VALUE = r"[ \t]*:[ \t]*([^\r\n]*(?:\r?\n[ \t][^\r\n]*)*)"
+_HEADER = re.compile(rf"\n([^\s:]+){_VALUE}")
+_BODY_HEADER = re.compile(rf"\n(content-(?:type|encoding)|transfer-encoding){_VALUE}", re.I)
 
 
-def read_response(item: Item, message: bytes) -> Item:
-    """Fill in an item's body, without chunks or compression, and what its headers say."""
-    stream = BytesIO(message)
-    head = _PARSER.parse(stream)
-    is_chunked = "chunked" in head.get_header("Transfer-Encoding", "").lower()
-    body = ChunkedDataReader(stream).read() if is_chunked else stream.read()
-    if compression := head.get_header("Content-Encoding"):
-        body = _decompressed(body, compression)
-    status = head.get_statuscode()
-    return item._replace(
-        content=body,
-        content_type=head.get_header("Content-Type"),
-        status=int(status) if status.isdecimal() and len(status) == 3 else 200,
-        robots=tuple(value for name, value in head.headers if name.lower() == "x-robots-tag"),
-    )
+def read_response(item: Item, message: memoryview) -> None:
+    """Fill in an item's status, head, and body without chunks or compression."""
+    if interim := _INTERIM_RESPONSES.match(message):  # Such as "100 Continue".
+        message = message[interim.end() :]
+    end = match.end() if (match := _HEAD_END.search(message)) else len(message)
+    item.http_head = head = str(message[:end], "latin-1")
+    item.status = int(status[1]) if (status := _STATUS.match(head)) else 200
+    # Most pages are refused on their bytes, so the other headers wait for ``headers_of``.
+    found = {name.lower(): value for name, value in reversed(_BODY_HEADER.findall(head))}
+    item.content_type = found.get("content-type")
+    body = bytes(message[end:])
+    if "chunked" in found.get("transfer-encoding", "").lower():
+        body = ChunkedDataReader(BytesIO(body)).read()
+    if compression := found.get("content-encoding"):
+        body = _decompressed(body, compression.strip())
+    item.content = body
+
+
+def headers_of(item: Item) -> list[tuple[str, str]]:
+    return [(name, " ".join(value.split())) for name, value in _HEADER.findall(item.http_head)]
 
 
 def _decompressed(body: bytes, compression: str) -> bytes:

@@ -1,38 +1,52 @@
-"""One document of an input, before it is decoded."""
+"""What the readers yield: a document before it is judged, or a part that cannot be read."""
 
-from datetime import UTC, datetime
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any, NamedTuple
 
 from langfilter.page import Page
 
+DAMAGED = "damaged input"
+UNSUPPORTED = "unsupported input"
 
-class Item(NamedTuple):
+
+@dataclass(slots=True)
+class Item:
     name: str
     """Where it is, for messages."""
     content: bytes | str
+    """A body, or text that another tool has extracted."""
     content_type: str | None = None
     url: str = ""
-    date: str = ""
+    date: object = None
+    """As the input gives it. See ``parse_date``."""
     title: str = ""
     status: int = 200
-    robots: tuple[str, ...] = ()
-    """Its X-Robots-Tag headers."""
-
-    def page(self) -> Page:
-        if isinstance(self.content, str):
-            return Page.of_text(self.content)
-        return Page(self.content, self.content_type)
+    http_head: str = ""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """What an earlier record says about the page, and its text does not show."""
+    left_out: str = ""
+    """A reason for making no record, whatever the content is."""
+    rest: Iterable[bytes] | None = None
+    """The rest of a file that is too large for a page. Read it before the next item."""
+    _page: Page | None = None
 
     @property
-    def fetched_at(self) -> datetime | None:
-        try:
-            moment = datetime.fromisoformat(self.date)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-        except (ValueError, OverflowError):
-            return None
+    def reason_to_skip(self) -> str:
+        """Why it is not a whole page, such as an error, a redirect or a part of a page."""
+        is_whole = 200 <= self.status < 300 and self.status != HTTPStatus.PARTIAL_CONTENT
+        return self.left_out or ("" if is_whole else f"HTTP {self.status}")
+
+    def page(self) -> Page:
+        if self._page is None:
+            if isinstance(self.content, str):
+                self._page = Page.of_text(self.content)
+            else:
+                self._page = Page(self.content, self.content_type)
+        return self._page
 
 
 class Damage(NamedTuple):
-    """A part of a file that cannot be read."""
-
     message: str
+    cause: str = DAMAGED

@@ -1,89 +1,163 @@
-"""WARC and WET files. Reading goes on at the next whole record after any damage."""
+"""WARC, WET and ARC files. After damage, reading goes on at the next whole record.
 
-import io
-from collections.abc import Iterator
-from contextlib import redirect_stderr
-from pathlib import Path
-from typing import Any, BinaryIO
+Libraries stop at damage or pass over it in silence, and a stream cannot be opened again further
+on. So the records are found here.
+"""
 
-from warcio.archiveiterator import WARCIterator
-from warcio.exceptions import ArchiveLoadFailed
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from langfilter.archives.http import read_response
 from langfilter.archives.items import Damage, Item
-from langfilter.corpus.gzips import MAGIC, DamagedGzip, GzipMembers, seek_to
+from langfilter.archives.streams import CUT_SHORT, Stream
 from langfilter.page import SIZE_LIMIT
 
-_RECORD_START = b"WARC/"
-_PAGE_TYPES = ("response", "resource", "conversion")
-_MOST_BYTES = SIZE_LIMIT + (1 << 20)  # With room for headers and chunk sizes.
-_CHUNK = 1 << 20
+REVISIT = "revisit"
+
+_PAGE_TYPES = ("response", "resource", "conversion", REVISIT)
+_LONGEST_BLOCK = SIZE_LIMIT + (1 << 20)  # With room for headers and chunk sizes.
+_LONGEST_HEAD = 1 << 16
+_NOT_A_LINE_END = re.compile(rb"[^\r\n]")
+_WARC_START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
+_WARC_FIELD = re.compile(
+    r"\n(warc-(?:type|target-uri|date)|content-(?:type|length))[ \t]*:[ \t]*([^\r\n]*)", re.I
+)
+# Version 2 has more fields before the length.
+_ARC_LINE = re.compile(r"(\w+:.+?) [\w.:-]+ (\d{12,17}) (.*) (\d{1,18})\r?\n")
+
+
+class _Head(NamedTuple):
+    kind: str
+    url: str
+    date: str
+    content_type: str | None
+    length: int
+
+
+class ArchiveFormat(NamedTuple):
+    record_start: re.Pattern[bytes]
+    head_end: re.Pattern[bytes]
+    parse_head: Callable[[str], _Head | None]
+    after_block: re.Pattern[bytes]
+    """What follows a block whose length is right."""
 
 
 class _BrokenRecord(Exception):
     pass
 
 
-def is_archive(path: Path, head: bytes) -> bool:
-    return head.startswith(_RECORD_START) or bool({".warc", ".wet"} & {*path.suffixes[-3:]})
-
-
-def read_archive(path: Path, file: BinaryIO, *, is_gzipped: bool) -> Iterator[Item | Damage]:
-    is_reported = False
-    while True:
-        passed = file.tell() + 1
-        # warcio's own gunzip hides damage, and refuses a file that is compressed as a whole.
-        members = GzipMembers(file) if is_gzipped else None
-        records = WARCIterator(members or file, no_record_parse=True)
-        try:
-            for record in records:
-                item = _read_record(path, record)
-                passed = max(passed, members.whole_until if members else records.offset + 1)
-                yield from _if_it_ends_rightly(item, records)
-            return
-        except (_BrokenRecord, DamagedGzip, ArchiveLoadFailed) as error:
-            if not is_reported:
-                cause = "no WARC record starts there" if type(error) is ArchiveLoadFailed else error
-                yield Damage(f"{path} is damaged after byte {passed - 1:,} ({cause})")
-            is_reported = True
-        if not seek_to(file, MAGIC if members else _RECORD_START + b"1.", passed):
-            return
-
-
-def _read_record(path: Path, record: Any) -> Item | None:
-    header = record.rec_headers.get_header
-    if not (header("Content-Length") or "").strip().isdecimal():
-        raise _BrokenRecord("a record has no length")
-    url, date = header("WARC-Target-URI") or "", header("WARC-Date") or ""
-    is_page = record.rec_type in _PAGE_TYPES and url.startswith(("http", "file:"))
-    block = record.raw_stream.read(_MOST_BYTES) if is_page else b""
-    while record.raw_stream.read(_CHUNK):
-        pass
-    if record.raw_stream.limit:
-        raise _BrokenRecord("the file is cut short")
-    if not is_page:
+def _parse_warc_head(head: str) -> _Head | None:
+    fields = {name.lower(): value.rstrip() for name, value in _WARC_FIELD.findall(head)}
+    length = fields.get("content-length", "")
+    if not length.isdecimal() or len(length) > 18:
         return None
-    item = Item(str(path), block, record.content_type, url, date)
-    return item if len(block) == _MOST_BYTES else _unpacked(item, record.rec_type, block)
+    return _Head(
+        fields.get("warc-type", "").lower(),
+        fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">"),  # From wget.
+        fields.get("warc-date", ""),
+        fields.get("content-type"),
+        int(length),
+    )
 
 
-def _unpacked(item: Item, kind: str, block: bytes) -> Item:
-    if kind == "response" and block.startswith(b"HTTP/"):
-        return read_response(item, block)
-    if kind == "conversion" and (item.content_type or "").startswith("text/plain"):
-        return item._replace(content=block.decode("utf-8", "ignore").strip())
-    return item
+def _parse_arc_head(line: str) -> _Head | None:
+    if not (match := _ARC_LINE.fullmatch(line)):
+        return None
+    return _Head("response", match[1], match[2][:14], match[3].partition(" ")[0], int(match[4]))
 
 
-def _if_it_ends_rightly(item: Item | None, records: Any) -> Iterator[Item]:
-    items = [item] if item else []
-    try:
-        # warcio only prints that a record's length is wrong, and then skips a line.
-        with redirect_stderr(io.StringIO()):
-            records.read_to_end()
-    except DamagedGzip:  # It has looked ahead, into the next record.
-        yield from items
-        raise
-    if records.err_count:
+WARC = ArchiveFormat(
+    _WARC_START,
+    re.compile(rb"\n\r?\n"),
+    _parse_warc_head,
+    re.compile(rb"\r?\n\r?\n|[\r\n]*(?:WARC/|\Z)"),
+)
+ARC = ArchiveFormat(
+    re.compile(rb"(?m)^(?:https?|dns|ftp|filedesc):[^\n]{1,3000}? [\w.:-]{1,45} \d{12,17} "),
+    re.compile(rb"\n"),
+    _parse_arc_head,
+    re.compile(rb"\r?\n|\Z|https?:|dns:"),
+)
+
+
+def read_archive(name: str, stream: Stream, kind: ArchiveFormat) -> Iterator[Item | Damage]:
+    """Yield the pages, and one damage for each stretch between whole records."""
+    is_in_damage = False
+    while True:
+        has_more, start = _pass_line_ends(stream), stream.position
+        try:
+            if not has_more:
+                if gap := stream.cross_gap():
+                    raise _BrokenRecord(gap.cause)
+                return
+            head = _read_head(stream, kind)
+            block = _read_block(stream, kind, head.length)
+        except _BrokenRecord as error:
+            if not is_in_damage:
+                yield Damage(f"{name} cannot be read at byte {start:,} of its content ({error})")
+            is_in_damage = True
+            stream.skip_to(kind.record_start)
+            continue
+        is_in_damage = False
+        if head.kind in _PAGE_TYPES and head.url[:5].lower().startswith(("http", "file:")):
+            yield _item(name, head, block)
+
+
+def _pass_line_ends(stream: Stream) -> bool:
+    """Return whether anything follows them."""
+    while ahead := stream.peek(8):
+        found = _NOT_A_LINE_END.search(ahead)
+        stream.skip(found.start() if found else len(ahead))
+        if found:
+            return True
+    return False
+
+
+def _read_head(stream: Stream, kind: ArchiveFormat) -> _Head:
+    length = stream.length_through(kind.head_end, _LONGEST_HEAD)
+    data = stream.peek(length or _LONGEST_HEAD)
+    # A head that is cut runs on into that of the next record.
+    starts = [match.start() for match in kind.record_start.finditer(data)]
+    is_whole = length and (starts == [0] or (kind is ARC and not starts))
+    if is_whole and (head := kind.parse_head(str(data, "utf-8", "replace"))):
+        stream.skip(len(data))
+        return head
+    stream.skip(starts[-1] if starts and starts[-1] else len(data))
+    if not length and len(data) < _LONGEST_HEAD:
+        raise _BrokenRecord((stream.gap or CUT_SHORT).cause)
+    raise _BrokenRecord("no whole record starts there")
+
+
+def _read_block(stream: Stream, kind: ArchiveFormat, length: int) -> memoryview:
+    """A block whose length is wrong stays unread, since other records may start inside it."""
+    first_part = None
+    if length > _LONGEST_BLOCK:
+        first_part, end = stream.peek(_LONGEST_BLOCK), stream.position + length
+        if stream.skip_to(kind.record_start, length):
+            raise _BrokenRecord("a record's length is wrong")
+        length = end - stream.position
+    data = stream.peek(length + 4)
+    if len(data) < length:
+        raise _BrokenRecord((stream.gap or CUT_SHORT).cause)
+    if bytes(data[length:]) != b"\r\n\r\n" and not kind.after_block.match(
+        stream.peek(length + 8), length
+    ):
         raise _BrokenRecord("a record's length is wrong")
-    yield from items
+    stream.skip(length)
+    return first_part or data[:length]
+
+
+def _item(name: str, head: _Head, block: memoryview) -> Item:
+    item = Item(name, b"", head.content_type, head.url.replace(" ", "%20"), head.date)
+    if head.kind == REVISIT:
+        item.left_out = REVISIT
+    elif len(block) == _LONGEST_BLOCK:
+        item.content = bytes(block)
+    elif head.kind == "response" and bytes(block[:5]) == b"HTTP/":
+        read_response(item, block)
+    elif head.kind == "conversion" and (head.content_type or "").startswith("text/plain"):
+        item.content = str(block, "utf-8", "ignore").strip()
+    else:
+        item.content = bytes(block)
+    return item

@@ -1,62 +1,82 @@
 import json
-import sys
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import islice
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
-from langfilter.archives.files import find_files, read_body
+from langfilter.archives.inputs import find_inputs, read_input
+from langfilter.archives.items import Damage, Item
+from langfilter.archives.sources import Source
 from langfilter.cli import options as shared
-from langfilter.cli.terminal import language_of, print_error, show_table
+from langfilter.cli.inputs import BaseUrl, Inputs
+from langfilter.cli.terminal import language_of, listed, print_error, show_table, warn
 from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError
-from langfilter.page import SIZE_LIMIT
+from langfilter.verdict import Verdict
 
 EXAMPLE = "langfilter detect saved-pages/ --json"
+
+_HEADINGS = ["input", "language", "confidence", "share", "encoding"]
+_ROWS_IN_A_TABLE = 1000
 
 
 @shared.with_judging_options
 def run(
     judging: shared.Judging,
-    inputs: Annotated[list[Path], Argument(metavar="FILE|DIR|-", help="- is standard input.")],
+    names: Inputs,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
     content_type: shared.ContentType = None,
+    base_url: BaseUrl = None,
 ) -> None:
-    """Print a verdict for each file."""
+    """Print a verdict for each file, or for each page or row in it."""
     detector = Detector(**judging)
-    problems: list[str] = []
-    rows = []
-    for name, body in _bodies(inputs, problems):
-        verdict = detector.detect(body, content_type)
-        if as_json:
-            print(json.dumps({"input": name, **verdict.to_dict()}))
-        else:
-            numbers = f"{verdict.confidence:.2f}", f"{verdict.share:.2f}"
-            rows.append((name, language_of(verdict), *numbers, verdict.encoding or ""))
-    if rows:
-        show_table(["input", "language", "confidence", "share", "encoding"], rows)
-    for problem in problems:
-        print_error(problem)
-    if problems:
+    skipped: Counter[str] = Counter()
+    has_failed = False
+
+    def verdicts() -> Iterator[tuple[Item, Verdict]]:
+        nonlocal has_failed
+        for found in (each for name in names for each in _read(name, base_url, content_type)):
+            if isinstance(found, Damage):
+                print_error(found.message)
+                has_failed = True
+            elif reason := found.reason_to_skip:
+                skipped[reason] += 1
+            else:
+                yield found, detector.detect_page(found.page())
+
+    if as_json:
+        for item, verdict in verdicts():
+            url = {"url": item.url} if item.url else {}
+            print(json.dumps({"input": item.name, **url, **verdict.to_dict()}))
+    else:
+        rows = (_row(*pair) for pair in verdicts())
+        while some := list(islice(rows, _ROWS_IN_A_TABLE)):
+            show_table(_HEADINGS, some)
+    if skipped:
+        warn(f"Skipped: {listed(skipped.most_common())}.")
+    if has_failed:
         raise Exit(1)
 
 
-def _bodies(inputs: list[Path], problems: list[str]) -> Iterator[tuple[str, bytes]]:
+def _read(name: str, base_url: str | None, content_type: str | None) -> Iterator[Item | Damage]:
     """One input that cannot be read does not hide the others."""
-    for given in inputs:
-        if str(given) == "-":
-            yield "-", sys.stdin.buffer.read(SIZE_LIMIT + 1)
-            continue
-        try:
-            files = list(find_files([given]))
-        except LangfilterError as error:
-            problems.append(str(error))
-            continue
-        if not files:
-            problems.append(f"{given} holds no files: check the path")
-        for path in files:
-            try:
-                yield str(path), read_body(path)
-            except OSError as error:
-                problems.append(f"cannot read {path} ({error.strerror}): check its permissions")
+    try:
+        inputs = find_inputs(name, base_url)
+    except LangfilterError as error:
+        yield Damage(str(error))
+        return
+    if not inputs:
+        yield Damage(f"{name} holds no files: check the path")
+    for source in inputs:
+        for found in read_input(source, json_pages=True):
+            if isinstance(found, Item) and isinstance(source, Source) and found.url == source.url:
+                # The file is the page, so its name says enough.
+                found.url, found.content_type = "", content_type or found.content_type
+            yield found
+
+
+def _row(item: Item, verdict: Verdict) -> tuple[str, ...]:
+    numbers = f"{verdict.confidence:.2f}", f"{verdict.share:.2f}"
+    return item.url or item.name, language_of(verdict), *numbers, verdict.encoding or ""

@@ -1,98 +1,87 @@
-import os
-import sys
-import time
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
-from langfilter.archives.files import find_files, refuse_packed
-from langfilter.archives.filter import Sieve
+from langfilter.archives.filter import UNCLEAR_DATE, ArchiveFilter
+from langfilter.archives.inputs import Input, find_inputs
+from langfilter.archives.items import Damage
 from langfilter.archives.run import FilterRun
 from langfilter.cli import options as shared
-from langfilter.cli.outcome import LOG_EVERY, sum_up
-from langfilter.cli.terminal import console, print_error, warn
+from langfilter.cli.inputs import BaseUrl, Inputs
+from langfilter.cli.outcome import sum_up
+from langfilter.cli.progress import ProgressDisplay
+from langfilter.cli.terminal import print_error, warn
 from langfilter.corpus.folder import OutputFolder
 from langfilter.errors import LangfilterError
+from langfilter.processes import core_count
 from langfilter.units import format_size, parse_size
 from langfilter.verdict import parse_languages
 
 EXAMPLE = "langfilter filter crawl-data/*.warc.gz --lang mn --out out/"
 
-_MOST_COMPLAINTS = 100
+_MOST_MESSAGES = 100
 
 
 @shared.with_judging_options
 def run(
     judging: shared.Judging,
-    inputs: Annotated[
-        list[Path],
-        Argument(metavar="INPUT", help="WARC, WET or JSONL files, gzipped or not, and folders."),
-    ],
+    names: Inputs,
     languages: shared.Languages,
     out: shared.Out,
+    base_url: BaseUrl = None,
     jobs: Annotated[
-        int | None, Option("--jobs", "-j", min=1, help="Processes. Default: one a core.")
+        int | None,
+        Option("--jobs", "-j", min=1, help="Files to read at once. Default: one a core."),
     ] = None,
     shard_size: shared.ShardSize = "100MB",
 ) -> None:
     """Build a corpus from archives or saved pages. Run it again to resume."""
-    sieve = Sieve(parse_languages(languages), judging)
-    files = _files(inputs, out)
-    with closing(OutputFolder(out, sieve.languages, parse_size(shard_size))) as folder:
-        work = FilterRun(folder, sieve, jobs or _cores())
-
-        def report_damage(message: str) -> None:
-            if folder.run.errors.total() <= _MOST_COMPLAINTS:
-                print_error(f"{message}: the readable records are kept")
-
+    sifter = ArchiveFilter(parse_languages(languages), judging)
+    inputs = _inputs(names, base_url, out)
+    with closing(OutputFolder(out, sifter.languages, parse_size(shard_size))) as folder:
         stopped = "interrupted"
         with folder.writing():
+            work = FilterRun(folder, sifter, inputs)
             try:
-                size = sum(path.stat().st_size for path in files)
-                _follow(work.run(files, report_damage), size, folder)
+                _follow(work, folder, jobs or core_count())
                 stopped = "finished"
-            except BrokenExecutor:
-                raise LangfilterError(
-                    "a job was killed, perhaps for memory: run it again with fewer --jobs"
-                ) from None
             finally:
                 folder.checkpoint(stopped=stopped, skipped_files=work.skipped_files)
     if work.skipped_files:
-        warn(f"Skipped {work.skipped_files:,} of {len(files):,} files, which were done before.")
+        warn(f"Skipped {work.skipped_files:,} of {len(inputs):,} files, which were done before.")
     sum_up(folder, "Read", must_hold_records=not work.damaged_files)
     if work.damaged_files:
         print_error(
-            f"damage in {work.damaged_files:,} of {len(files):,} files: mend them and run again"
+            f"{work.damaged_files:,} of {len(inputs):,} files were not read in full. "
+            "The readable records are kept: mend the files, and run it again"
         )
         raise Exit(1)
 
 
-def _files(inputs: list[Path], out: Path) -> list[Path]:
-    for path in inputs:
-        refuse_packed(path)
-    own = out.resolve()
-    if files := [x for x in find_files(inputs, raw=True) if not x.resolve().is_relative_to(own)]:
-        return list(dict.fromkeys(files))
+def _inputs(names: list[str], base_url: str | None, out: Path) -> list[Input]:
+    found = (each for name in names for each in find_inputs(name, base_url, raw=True, outside=out))
+    if inputs := {each.state or each.name: each for each in found}:
+        return list(inputs.values())
     raise LangfilterError("the inputs hold no files outside --out: check the paths")
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _follow(steps: Iterator[int], size: int, folder: OutputFolder) -> None:
-    is_live, logged_at = sys.stderr.isatty(), time.monotonic()
-    columns = BarColumn(), DownloadColumn(), TimeRemainingColumn(), "{task.description}"
-    with Progress(*columns, console=console(sys.stderr), disable=not is_live) as progress:
-        task = progress.add_task("", total=size)
-        for done in steps:
+def _follow(work: FilterRun, folder: OutputFolder, jobs: int) -> None:
+    told: Counter[str] = Counter()
+    with ProgressDisplay(format_size) as progress, closing(work.batches(jobs)) as batches:
+        for batch in batches:
+            for problem in batch.problems:
+                told[problem.cause] += 1
+                _tell(problem, told[problem.cause])
             counts = f"read {folder.run.fetched:,}, kept {folder.run.kept:,}"
-            progress.update(task, completed=done, description=counts)
-            if not is_live and time.monotonic() - logged_at >= LOG_EVERY:
-                logged_at = time.monotonic()
-                warn(f"{format_size(done)} of {format_size(size)}, {counts}")
+            progress.show(work.bytes_read, work.size, counts)
+
+
+def _tell(problem: Damage, number: int) -> None:
+    if problem.cause != UNCLEAR_DATE:
+        if number <= _MOST_MESSAGES:
+            print_error(problem.message)
+    elif number == 1:
+        warn(f"Warning: {problem.message}. Such records get no date. Write dates as 2020-03-31.")

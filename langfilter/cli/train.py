@@ -1,11 +1,14 @@
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from langfilter.archives.inputs import find_inputs
 from langfilter.archives.texts import read_documents
-from langfilter.cli.terminal import show_table, warn
+from langfilter.cli.inputs import BaseUrl, Inputs
+from langfilter.cli.terminal import listed, show_table, warn
 from langfilter.detection.mongolian.profile import FORMAT
 from langfilter.detection.mongolian.training import ADVISED_WORDS, DEFAULT_N, count_words
 from langfilter.detection.mongolian.words import WRITINGS, Writing
@@ -19,10 +22,7 @@ _WORTH_A_REMARK = 0.02
 
 
 def run(
-    inputs: Annotated[
-        list[Path],
-        Argument(metavar="INPUT", help="Text, JSONL, saved pages, or a crawl's output folder."),
-    ],
+    names: Inputs,
     out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The profile.")] = Path(
         "profile.json"
     ),
@@ -34,15 +34,18 @@ def run(
         Option(metavar="FORM", help="unicode (with Menksoft) or zcode. Default: the commoner one."),
     ] = None,
     n: Annotated[int, Option("--top", "-n", min=1, help="N: the words to keep.")] = DEFAULT_N,
+    base_url: BaseUrl = None,
 ) -> None:
     """Build a Mongolian frequency profile from your own text."""
     wanted = _writings(language, form)
     _check_target(out)
-    counts = count_words(read_documents(inputs))
+    inputs = [each for name in names for each in find_inputs(name, base_url)]
+    skipped: Counter[str] = Counter()
+    counts = count_words(read_documents(inputs, skipped))
     chosen = max((counts[writing] for writing in wanted), key=lambda count: count.words)
     if not chosen.words:
-        names = " or ".join(writing.name for writing in wanted)
-        raise LangfilterError(f"the input holds no words in {names}: check the files and --lang")
+        scripts = " or ".join(writing.name for writing in wanted)
+        raise LangfilterError(f"the input holds no words in {scripts}: check the files and --lang")
     profile = chosen.profile(n)
     profile.save(out)
 
@@ -58,6 +61,8 @@ def run(
             ("Top words", " ".join(islice(profile.weights, _SHOWN_WORDS))),
         ],
     )
+    if skipped:
+        warn(f"Skipped: {listed(skipped.most_common())}.")
     for writing in wanted:
         if writing != chosen.writing and counts[writing].words > _WORTH_A_REMARK * chosen.words:
             warn(

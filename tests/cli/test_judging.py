@@ -1,3 +1,4 @@
+import bz2
 import json
 import re
 
@@ -7,6 +8,7 @@ from langfilter import __version__
 from langfilter.cli import app
 from tests.commands import assert_refused, langfilter, records
 from tests.texts import BURYAT, CHINESE, ENGLISH, JAPANESE, MONGOLIAN, page
+from tests.warcs import japanese_records, response, tar
 from tests.web import Reply, free_port, redirect
 
 
@@ -33,6 +35,25 @@ def test_detect(tmp_path):
     result = langfilter("detect", "missing", "-", "--json", input=MONGOLIAN)
     assert_refused(result, "missing")
     assert json.loads(result.stdout).items() >= {"input": "-", "language": "mn-Cyrl"}.items()
+
+
+def test_detect_gives_a_verdict_for_each_page_or_row(tmp_path):
+    pages = [*japanese_records(1), response("/part", JAPANESE.encode(), status="206 Part")]
+    (tmp_path / "a.warc.bz2").write_bytes(bz2.compress(b"".join(pages)))
+    (tmp_path / "b.json").write_text(json.dumps([{"text": ENGLISH}, {"text": MONGOLIAN}]))
+    (tmp_path / "c.json").write_text(json.dumps([{"body": JAPANESE}]))
+    (tmp_path / "d.tar").write_bytes(tar(JAPANESE.encode()))
+    result = langfilter("detect", ".", "--json", cwd=tmp_path)
+    verdicts = map(json.loads, result.stdout.splitlines())
+    assert [(each["input"], each.get("url"), each["language"]) for each in verdicts] == [
+        ("a.warc.bz2", "http://a.test/0", "ja"),
+        ("b.json row 1", None, None),
+        ("b.json row 2", None, "mn-Cyrl"),
+        ("c.json", None, "ja"),
+    ]
+    assert result.returncode == 1
+    assert "d.tar is a packed file" in result.stderr
+    assert "HTTP 206 (1)" in result.stderr
 
 
 def test_explain_a_file(tmp_path):

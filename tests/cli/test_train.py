@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from langfilter import Detector
 from tests.commands import assert_refused, crawl, kept_paths, langfilter
 from tests.texts import ENGLISH, MENKSOFT, MONGOLIAN, TRADITIONAL, page
+from tests.warcs import response
 from tests.web import linking
 
 
@@ -32,9 +34,23 @@ def test_a_document_is_a_file_a_page_or_a_record(tmp_path, train):
 
 
 def test_a_text_file_may_be_larger_than_a_page(tmp_path, train):
-    (tmp_path / "long.txt").write_text(("номын сан" + "." * 990 + "\n") * 18_000, encoding="utf-8")
-    _, profile = train("long.txt")
-    assert (profile["words_read"], profile["documents_read"]) == (36_000, 1)
+    text = ("номын сан" + "." * 983 + "\n") * 13_000
+    (tmp_path / "long.txt.gz").write_bytes(gzip.compress(text.encode(), 1))
+    _, profile = train("long.txt.gz")
+    assert (profile["words_read"], profile["documents_read"]) == (26_000, 1)
+    assert set(profile["words"]) == {"номын", "сан"}
+
+
+def test_only_documents_are_counted(tmp_path, train):
+    responses = [
+        response("/", page("ном").encode()),
+        response("/a.css", "/* загвар */".encode(), "Content-Type: text/css"),
+        response("/b", page("хэсэг").encode(), status="206 Partial Content"),
+    ]
+    (tmp_path / "a.warc").write_bytes(b"".join(responses))
+    result, profile = train("a.warc")
+    assert list(profile["words"]) == ["ном"]
+    assert "Skipped: style sheet (1), HTTP 206 (1)" in result.stderr
 
 
 def test_crawl_train_and_crawl_again(serve, tmp_path, out, train):
