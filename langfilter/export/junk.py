@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
 from langfilter import detect_text
 from langfilter.export.lists import Line, is_list
 from langfilter.export.reasons import Fate
-from langfilter.verdict import Reason
+from langfilter.forms import traditional
+from langfilter.verdict import CYRILLIC, JAPANESE, TRADITIONAL, Reason
 
 _DAMAGE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\U000f0000-\U0010ffff]"
@@ -18,9 +20,14 @@ _DAMAGE = re.compile(
 # An icon or a custom kanji here and there is harmless. One mark for every space is over 10%.
 _MOST_DAMAGE, _FEW_MARKS = 0.02, 5
 
-_PROBES, _SAMPLES, _WINDOW = 4, 40, 200
-_LATIN_PROSE = re.compile(r"(?:\b[A-Za-z\xc0-\u024f]{2,}[,.]? ){3}")
-_LEAST_JUDGED = 12
+# A line with this share of its language's marks, a third of the usual one, needs no verdict.
+_MARKS = {
+    JAPANESE: (re.compile("[\u3041-\u309f]+"), 0.15),
+    CYRILLIC: (re.compile(r"аа|ээ|оо|уу|өө|үү|ийн"), 0.03),
+    TRADITIONAL: (re.compile(f"[{traditional.LETTERS}]+"), 0.3),
+}
+_LATIN_PROSE = re.compile(r"(?:\b[A-Za-z]{2,}[,.]? ){3}")
+_SAMPLES, _LEAST_JUDGED = 20, 12
 
 
 def junk_in(text: str, lines: Sequence[Line], url: str, language: str) -> Fate:
@@ -37,28 +44,27 @@ def junk_in(text: str, lines: Sequence[Line], url: str, language: str) -> Fate:
 
 
 def _is_mostly_foreign(lines: Sequence[str], language: str) -> bool:
-    """Judge evenly spread pieces: first a few, and more only if one of those is foreign."""
-    pieces = [
-        line[at : at + _WINDOW]
-        for line in lines
-        if not line.isascii() or _LATIN_PROSE.search(line)
-        for at in range(0, len(line), _WINDOW)
-    ]
-    ends = list(accumulate(map(len, pieces)))
-    judged: dict[int, bool] = {}
-
-    def foreign_among(count: int) -> int:
-        places = [bisect(ends, ends[-1] * (n + 0.5) / count) for n in range(count)]
-        judged.update({x: _is_foreign(pieces[x], language) for x in set(places) - judged.keys()})
-        return sum(judged[place] for place in places)
-
-    return bool(pieces and foreign_among(_PROBES)) and foreign_among(_SAMPLES) > _SAMPLES / 2
-
-
-def _is_foreign(piece: str, language: str) -> bool:
-    if len(piece) < _LEAST_JUDGED:
+    if language not in _MARKS:
         return False
-    verdict = detect_text(piece)
+    marks, least = _MARKS[language]
+    # Names, numbers and a program's output are in no language.
+    lines = [line for line in lines if not line.isascii() or _LATIN_PROSE.search(line)]
+    half = sum(map(len, lines)) / 2
+    doubtful = [line for line in lines if len("".join(marks.findall(line))) < least * len(line)]
+    ends = list(accumulate(map(len, doubtful), initial=0))
+    if ends[-1] <= half:
+        return False
+    step = ends[-1] / _SAMPLES
+    samples = Counter(doubtful[bisect(ends, step * (n + 0.5)) - 1] for n in range(_SAMPLES))
+    return (
+        step * sum(count for line, count in samples.items() if _is_foreign(line, language)) > half
+    )
+
+
+def _is_foreign(line: str, language: str) -> bool:
+    if len(line) < _LEAST_JUDGED:
+        return False
+    verdict = detect_text(line)
     if verdict.language:
         return verdict.language != language
     return verdict.reason is Reason.ANOTHER_LANGUAGE

@@ -52,7 +52,7 @@ def first_of_group(starts: Array) -> Array:
 def count_in_group(starts: Array, marks: Array | None = None) -> Array:
     """Return for each row how many rows of its group there are, or how many are marked."""
     group = np.cumsum(starts) - 1
-    return np.asarray(np.bincount(group, marks), np.int64).take(group)
+    return np.asarray(np.bincount(group, marks)[group], np.int64)
 
 
 def look_up(sorted_keys: Array, wanted: Array) -> Array:

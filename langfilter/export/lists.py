@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 # An article may lie below a category, and blogs number their articles below /archives/.
 _LIST_URL = re.compile(
     r"""
-    /(?: tags? | categor(?:y|ies) | labels? | authors? ) (?: /[^/?]* )? /? (?: index\.\w+ )? (?:\?|$)
+    /(?: tags? | categor(?:y|ies) | labels? | authors? ) (?:/[^/?]*)? /? (?:index\.\w+)? (?:\?|$)
     | /(?: archives? | search | sitemap | page/\d+ | 20\d\d/\d\d ) (?: / | \.\w+ )? (?:\?|$)
     | \?(?: tag | cat | category | author | paged )=[^&]*$
     """,
@@ -19,6 +20,7 @@ _SENTENCE_END = re.compile(
     r"|(?:です|ます|でした|ました|さい)(?![ぁ-ん])"
 )
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.|続きを読む|もっと見る|дэлгэрэнгүй|read more)\W{0,3}$", re.I)
+_DATE = re.compile(r"\W?20\d\d[-./年]\d\d?[-./月]\d\d?[^\t]*$")
 _PRICE = re.compile(r"\d ?(?:[円₮元]|төг|USD|CNY|MNT|JPY)|[$¥￥€₮] ?\d")
 _SEPARATOR = re.compile(r"[,|/#·•()]")
 _KANA_OR_KANJI = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
@@ -63,16 +65,22 @@ def is_list(lines: Sequence[Line], url: str) -> bool:
 
 
 def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
-    if _CUT_SHORT.search(line[-20:]):
+    if _CUT_SHORT.search(line[-20:]) or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
         return True
     if "\t" in line or _SENTENCE_END.search(line) or _PRICE.search(line):
         return False
     if _KANA_OR_KANJI.search(line):
-        return has_list_url or len(_HIRAGANA.findall(line)) < _LEAST_HIRAGANA * len(line)
+        least = _LEAST_HIRAGANA / (2 if len(line) > _LONGEST_HEADLINE / 2 else 1)
+        return has_list_url or len(_HIRAGANA.findall(line)) < least * len(line)
     if len(line) > _LONGEST_HEADLINE:
         return has_list_url or 3 * len(_SEPARATOR.findall(line)) > line.count(" ")
     return not may_be_verse or bool(_DIGIT.search(line))
 
 
 def _is_shaped_like_verse(lines: Sequence[Line]) -> bool:
-    return bool(lines) and int(median(len(line.text) for line in lines)) in _VERSE_LENGTHS
+    """Mongolian verse rhymes on the first letters of its lines."""
+    texts = [line.text for line in lines]
+    if not texts or median(text.count(" ") for text in texts) < 1:
+        return False
+    rhymes = sum(this[0] == that[0] for this, that in pairwise(texts))
+    return 3 * rhymes >= len(texts) or int(median(map(len, texts))) in _VERSE_LENGTHS

@@ -1,0 +1,77 @@
+from datetime import datetime
+
+import pytest
+
+from langfilter.errors import LangfilterError
+from tests.export.folders import Exported, article, day, record, write_folder
+
+SINCE = datetime.fromisoformat(day(2))
+FOOTER = "この記事が気に入ったら、友だちにも教えてください。"
+
+
+def later(url, *parts, **fields):
+    return record(url, *parts, fetched_at=day(2), **fields)
+
+
+@pytest.mark.parametrize("by_time", [True, False])
+def test_the_changes_bring_an_index_to_the_current_state(tmp_path, out, small_batches, by_time):
+    names = "same changed deleted opts-out shrinks outdone original back long-gone".split()
+    old = {name: record(f"/{name}") for name in names}
+    copy = record("/copy", old["original"]["text"][:-9])
+    with_footer = [record(f"/footer-{n}", article(n), FOOTER) for n in range(2)]
+    gone = [(old["back"], day(1)), (old["long-gone"], day(1))]
+    write_folder(out, [*old.values(), copy, *with_footer, record("/junk", "短い。")], gone)
+    earlier = Exported.of([out], tmp_path / "earlier")
+
+    news = [
+        later("/new", article("new"), FOOTER),
+        later("/changed", article("change")),
+        later("/opts-out", opt_out="noai"),
+        later("/shrinks", "準備中です。"),
+        later("/fuller", old["outdone"]["text"] + "以上です。"),
+        later("/back"),
+        later("/junk", "まだ短い。"),
+    ]
+    write_folder(out, news, [(old["deleted"], day(2)), (old["original"], day(3))])
+    changes = Exported.of([out], tmp_path / "changes", since=SINCE if by_time else earlier.path)
+
+    assert changes.gone == {
+        "/deleted": "gone",
+        "/original": "gone",
+        "/opts-out": "opted out",
+        "/shrinks": "too little text",
+        "/outdone": "near-duplicate",
+    }
+    assert sorted(changes.texts) == sorted(
+        ["/new", "/changed", "/fuller", "/back", "/copy", "/footer-0", "/footer-1"]
+    )
+    index = {url: text for url, text in earlier.texts.items() if url not in changes.gone}
+    assert index | changes.texts == Exported.of([out], tmp_path / "now").texts
+
+    nothing = Exported.of([out], changes.path, since=changes.path)
+    assert not nothing.rows and not nothing.gone
+
+
+def test_an_earlier_set_shows_what_was_stored_long_after_it_was_fetched(tmp_path, out):
+    moved = write_folder(tmp_path / "moved", [record("/moved")])
+    earlier = Exported.of([write_folder(out, [record("/a")]), moved], tmp_path / "earlier")
+    write_folder(out, [record("/archived", fetched_at="2019-01-01T00:00:00.000Z")])
+    changes = Exported.of([out], tmp_path / "changes", since=earlier.path)
+    assert list(changes.texts) == ["/archived"]
+    assert changes.gone == {"/moved": "not in the folders"}
+
+
+def test_a_time_takes_undated_records_and_notes_about_other_folders(exported):
+    gone = [(record("/elsewhere"), day(3)), (record("/long-ago"), day(1))]
+    changes = exported([record("/a"), record("/undated", fetched_at="")], gone, since=SINCE)
+    assert list(changes.texts) == ["/undated"]
+    assert changes.gone == {"/elsewhere": "gone"}
+
+
+def test_the_earlier_set_must_be_whole(exported, tmp_path):
+    earlier = exported([record("/a")]).path
+    (earlier / "state.jsonl.gz").write_bytes((earlier / "state.jsonl.gz").read_bytes()[:-9])
+    with pytest.raises(LangfilterError, match=r"state\.jsonl\.gz"):
+        exported([], since=earlier)
+    with pytest.raises(LangfilterError, match="not a finished set"):
+        exported([], since=tmp_path)

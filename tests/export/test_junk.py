@@ -1,0 +1,94 @@
+import pytest
+
+from tests.export.folders import article, record
+from tests.texts import CHINESE, ENGLISH, RUSSIAN, TRADITIONAL
+
+LIST, FOREIGN, DAMAGED = "list of links or tags", "mostly another language", "damaged characters"
+COLOURS, NOUNS = "Алтан Мөнгөн Хөх".split(), "уул тал гол нар сар ус ой мод цас".split()
+PROSE, MONGOLIAN = article("prose", 4), article("prose", 3, "mn-Cyrl")
+
+
+def numbered(line, count=30):
+    return "\n".join(line.format(n) for n in range(count))
+
+
+CODE = """def count_{0}(pages):
+    # Count the pages that have some text in them
+    return len([page for page in pages if page.text])
+print(count_{0}(pages), "件")
+import os
+import os"""
+CASES = {
+    "short": ("ja", PROSE[:199], "too little text"),
+    "just long enough": ("ja", PROSE[:200], None),
+    "tags": ("ja", numbered("料理 ({})", 50), LIST),
+    "a cloud of tags": ("ja", numbered("旅行{}", 60).replace("\n", " "), LIST),
+    "headlines": ("ja", numbered("市立図書館、第{}分館を開設"), LIST),
+    "dated notices": ("ja", numbered("2026.03.01 第{}号をのせました"), LIST),
+    "teasers": ("ja", numbered("第{}回の集まりがありました。今回は駅前の…"), LIST),
+    "Mongolian tags": (
+        "mn-Cyrl",
+        "\n".join(dict.fromkeys(MONGOLIAN.replace(".", "").split())),
+        LIST,
+    ),
+    "a Mongolian cloud": ("mn-Cyrl", MONGOLIAN.replace(".", "").replace(" ", ", "), LIST),
+    "an article with a list": ("ja", PROSE + "\n" + numbered("料理 ({})"), None),
+    "a table": ("ja", numbered("第{}会議室\t定員二十名\t南館"), None),
+    "prices": ("ja", numbered("和室{}号 8,800円"), None),
+    "a poem": ("ja", numbered("ゆきのふるよる ひとりであるく {}"), None),
+    "a song": ("mn-Cyrl", "\n".join(f"{x} ээжийн минь дуу шиг" for x in NOUNS), None),
+    "short verse": ("mn-Cyrl", "\n".join(f"{x} {y}" for x in COLOURS for y in NOUNS), None),
+    "one line many times": ("ja", PROSE + f"\n{article(1, 1)}" * 12, "mostly repeated lines"),
+    "a refrain": ("ja", PROSE + ("\n" + article("refrain", 1)) * 3, None),
+    "English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 6), FOREIGN),
+    "some English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 3), None),
+    "Chinese": ("ja", PROSE + "\n" + numbered(CHINESE + "{}"), FOREIGN),
+    "Russian": ("mn-Cyrl", MONGOLIAN + "\n" + numbered(RUSSIAN + "{}"), FOREIGN),
+    "a formal style": (
+        "ja",
+        numbered("第{}条　駅前分館の営業時間及び駐車場利用料金を改定。"),
+        None,
+    ),
+    "code": ("ja", PROSE + "\n" + numbered(CODE), None),
+    "a program's output": ("ja", PROSE + "\n" + numbered("t/{}-load.t ....... ok.", 60), None),
+    "a mark for each space": ("mn-Mong", TRADITIONAL.replace(" ", "\ue003") * 9, DAMAGED),
+    "mojibake": ("ja", PROSE + PROSE[:60].encode().decode("cp932", "ignore"), DAMAGED),
+    "an icon": ("ja", "\uf099 \uf09a " + PROSE, None),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_junk_is_told_from_text(exported, name):
+    lang, text, reason = CASES[name]
+    assert exported([record("/a", text, lang=lang)]).reasons.get("/a") == reason
+
+
+def test_the_step_can_be_turned_off(exported):
+    records = [
+        record(f"https://{n}.jp/", x, lang=lang) for n, (lang, x, _) in enumerate(CASES.values())
+    ]
+    assert not exported(records, keep_junk=True, min_chars=0, keep_near_duplicates=True).removed
+
+
+@pytest.mark.parametrize(
+    ("path", "is_list"),
+    [
+        ("/tag/books/", True),
+        ("/blog/page/2", True),
+        ("/2026/03/", True),
+        ("/?cat=3", True),
+        ("/archives/123.html", False),
+        ("/category/news/123.html", False),
+    ],
+)
+def test_other_pages_text_is_a_list_only_at_the_url_of_one(exported, path, is_list):
+    leads = [article(n, 3) for n in range(3)]
+    pages = [record(f"/{n}", lead, article(f"rest {n}")) for n, lead in enumerate(leads)]
+    result = exported([record(path, *leads), *pages, record("/category/essay")])
+    assert result.reasons == ({path: LIST} if is_list else {})
+
+
+def test_the_titles_of_other_pages_are_a_list(exported):
+    titles = [f"第{n}回の集まりに行ってきました。とても楽しかったです。" for n in range(10)]
+    pages = [record(f"/{n}", title=title) for n, title in enumerate(titles)]
+    assert exported([record("/all", *titles), *pages]).reasons == {"/all": LIST}
