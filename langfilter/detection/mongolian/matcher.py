@@ -1,5 +1,6 @@
 """S1 − S2 against a threshold, then a check against the look-alike languages."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from langfilter.detection.sampling import Vote, likelihood, poll, samples
 from langfilter.errors import LangfilterError
 from langfilter.forms.menksoft import LETTER_RUN, is_written_as_words
 
+_NAME = re.compile("(?<=.)[А-ЯЁӨҮ][а-яёөү]+", re.S)
 _SAMPLE_LENGTH = 72
 _ENOUGH_LETTERS = 300
 _MOST_LETTERS = 4000
@@ -96,7 +98,7 @@ class Matcher:
         def vote(sample: str) -> Vote:
             found = cyrillic_words(sample)
             words.extend(found)
-            return rivals.vote(found)
+            return rivals.vote(found, " ".join(_NAME.findall(sample)).lower().split())
 
         against_rivals = _poll_samples(text, vote)
         return self._match(CYRILLIC_WRITING, CYRILLIC_WRITING.form, words, against_rivals)

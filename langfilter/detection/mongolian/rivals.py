@@ -4,7 +4,7 @@ Words must win twice: by their letters, against ten rivals that a table knows, a
 familiar, against every language that it does not.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -27,7 +27,7 @@ _NATS_PER_LOG_ODDS = 3.0
 # Against any other language, in log odds. Fitted by logistic regression to held-out Mongolian,
 # and to each rival with that rival left out of the table.
 _KNOWN_WORD = 1.7
-_KNOWN_ENDING = -0.2
+_EXCUSED_WORD = -0.3  # A name, or a word with a known ending.
 _STRANGE_WORD = -1.4
 _STRANGE_LETTER = -3.5
 _BENEFIT_OF_DOUBT = 1.7
@@ -50,20 +50,26 @@ class Rivals:
         self._known_words = frozenset(known_words)
         self._known_endings = frozenset(word[-_ENDING:] for word in self._known_words)
 
-    def vote(self, words: list[str]) -> Vote:
-        """Return how likely some words are to be Mongolian rather than any other language."""
+    def vote(self, words: list[str], names: Container[str] = ()) -> Vote:
+        """Return how likely some words are to be Mongolian rather than any other language.
+
+        Those of them that are ``names`` may be strange in any language.
+        """
         letters = "".join(words)
         foreign = len(letters.translate(_WITHOUT_ALPHABET))
         scores = b"".join([self._scores(word[:_LONGEST_WORD]) for word in words])
         evidence = self._table.margin(scores) + _FOREIGN_LETTER * foreign - _BURDEN_OF_PROOF
-        familiarity = sum(map(self._familiarity, words)) + _STRANGE_LETTER * foreign
+        familiarity = (
+            sum([self._familiarity(word, names) for word in words]) + _STRANGE_LETTER * foreign
+        )
         log_odds = min(evidence / _NATS_PER_LOG_ODDS, familiarity + _BENEFIT_OF_DOUBT)
         return Vote(likelihood(log_odds), len(letters))
 
-    def _familiarity(self, word: str) -> float:
+    def _familiarity(self, word: str, names: Container[str]) -> float:
         if word in self._known_words:
             return _KNOWN_WORD
-        return _KNOWN_ENDING if word[-_ENDING:] in self._known_endings else _STRANGE_WORD
+        is_excused = word[-_ENDING:] in self._known_endings or word in names
+        return _EXCUSED_WORD if is_excused else _STRANGE_WORD
 
 
 @cache
