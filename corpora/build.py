@@ -37,7 +37,9 @@ def rivals_table(sources: list[Source]) -> NgramTable:
         label: rates((s for s in sources if s.label == label), grams, MOST_TRIGRAMS)
         for label in CYRILLIC_LANGUAGES
     }
-    return NgramTable.fit(by_language, lambda _, rate: log_above(rate, 5e-6), rarest=lambda _: 2e-5)
+    return NgramTable.fit(
+        by_language, lambda gram, own: log_above(own.get(gram, 0.0), 5e-6), rarest=lambda _: 2e-5
+    )
 
 
 def letter_pairs_table(sources: list[Source]) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from opencc import OpenCC
@@ -23,13 +23,17 @@ KANJI_LANGUAGES = {
     "zh-Hant": ["zh-Hant", "yue", "lzh"],
 }
 CHARACTER_SETS = {
-    "ja": ("euc_jp", b"\xd0"),
+    "ja": ("cp932", b"\x98\x9f"),
     "zh-Hans": ("gb2312", b"\xd8"),
     "zh-Hant": ("big5", b"\xc9"),
 }
 MOST_NGRAMS = 150_000
 # The text has few genres, and alone it takes a genre's words for a language's. Fitted held out.
-WORD_LIST_WEIGHT = 0.7
+WORD_LIST_WEIGHT = 0.75
+# Fitted to held-out titles, names and clauses. Rarer pairs gain nothing.
+RAREST_PAIR = 3e-6
+KANJI_FLOOR = 1e-9
+PAIR_FLOOR = 3e-8
 
 
 def grams(text: str) -> list[str]:
@@ -78,8 +82,12 @@ def kanji_table(sources: list[Source]) -> NgramTable:
         for kanji in listed:
             by_language["ja"][kanji] = max(least, by_language["ja"].get(kanji, 0.0))
 
-    def score(gram: str, rate: float) -> float:
-        # A pair repeats much of what its two kanji have said.
-        return log_above(rate, 1e-9) if len(gram) == 1 else 0.7 * log_above(rate, 5e-6)
+    return NgramTable.fit(by_language, score, rarest=lambda gram: RAREST_PAIR * (len(gram) - 1))
 
-    return NgramTable.fit(by_language, score, rarest=lambda gram: 0 if len(gram) == 1 else 1.2e-5)
+
+def score(gram: str, own: Mapping[str, float]) -> float:
+    """A kanji scores its rate. A pair scores only what its two kanji have not said already."""
+    if len(gram) == 1:
+        return log_above(own.get(gram, 0.0), KANJI_FLOOR)
+    by_chance = own.get(gram[0], 0.0) * own.get(gram[1], 0.0)
+    return log_above(own.get(gram, 0.0), by_chance + PAIR_FLOOR)

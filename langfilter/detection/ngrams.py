@@ -21,21 +21,18 @@ class NgramTable:
     def fit(
         cls,
         rates: Mapping[str, Mapping[str, float]],
-        score: Callable[[str, float], float],
+        score: Callable[[str, Mapping[str, float]], float],
         *,
         rarest: Callable[[str], float],
     ) -> Self:
         """Build a table from each language's n-gram rates.
 
-        ``score`` turns an n-gram and its rate into nats. An n-gram is left out unless some
-        language uses it at the rate that ``rarest`` gives, or more.
+        ``score`` turns an n-gram and a language's rates into nats. An n-gram is left out unless
+        some language uses it at the rate that ``rarest`` gives, or more.
         """
         grams = {g for table in rates.values() for g, rate in table.items() if rate >= rarest(g)}
         rows = {
-            gram: bytes(
-                round(_STEPS_PER_NAT * score(gram, table.get(gram, 0.0)))
-                for table in rates.values()
-            )
+            gram: bytes(round(_STEPS_PER_NAT * score(gram, table)) for table in rates.values())
             for gram in sorted(grams)
         }
         return cls(list(rates), rows)
@@ -60,6 +57,10 @@ class NgramTable:
         """Return, in nats, how far the first language leads its best rival."""
         own, *rivals = self._totals(scores)
         return (own - max(rivals)) / _STEPS_PER_NAT
+
+    def own(self, scores: bytes) -> float:
+        """Return, in nats, the score of the first language."""
+        return sum(scores[:: len(self.languages)]) / _STEPS_PER_NAT
 
     def best(self, scores: bytes) -> float:
         """Return, in nats, the score of the language that fits best."""

@@ -18,7 +18,8 @@ _OTHER_PRIOR = 0.45
 # Chinese writers borrow の, and quote names in katakana, so those say less than other kana.
 _KINDS = {
     "h": re.compile("[\u3041-\u306d\u306f-\u3096]"),
-    "k": re.compile("[\u306e\u30a1-\u30fa\u30fc\uff66-\uff9f]"),
+    "k": re.compile("[\u306e\u30a1-\u30fa\u30fc]"),
+    "n": re.compile("[\uff66-\uff9f]"),  # Narrow, or half-width, katakana.
     "K": re.compile("[\u3005\u3400-\u9fff]"),
     "H": re.compile("[\uac00-\ud7a3]"),
     ",": re.compile("[，《》；]"),
@@ -30,12 +31,22 @@ _HIRAGANA = 3.5
 _KATAKANA = 2.0
 _HANGUL = -6.0
 _CHINESE_PUNCTUATION = -2.0
-# Kanji that suit both languages are Chinese far more often. See docs/accuracy.md for the fit.
-_BURDEN_OF_PROOF = 2.0
+# Kanji that suit both languages are Chinese far more often. Fitted to held-out titles and names.
+_BURDEN_OF_PROOF = 1.0
 _NATS_PER_LOG_ODDS = 2.0
-_BEYOND_DOUBT = 20.0
-# For each kanji. Running text scores about 13, and a kanji used once in 100,000 scores 9.
-_LEAST_FLUENCY = 9.0
+_BEYOND_DOUBT = 25.0
+
+# Mojibake is kanji picked at random, among half-width kana that make no syllables. In the table's
+# nats, a kanji of running text scores about 13, and one picked at random from Shift_JIS this much.
+_RANDOM_KANJI = 12.0
+_MISPLACED_KANA = re.compile(
+    "[､･｡ﾐﾑ](?=[ｦ-ﾟ][､･｡ﾐﾑ])"  # The first bytes of kana in EUC-JP, and of Cyrillic in UTF-8.
+    "|(?<=[ｦ-ﾟ])(?:(?<![ｳｶ-ﾄﾊ-ﾎ])ﾞ|(?<![ﾊ-ﾎ])ﾟ|(?<![ｷｼﾁﾆﾋﾐﾘﾃﾌﾞﾟ])[ｬｭｮ])"
+    "|(?<=[\u4e00-\u9fff])[ｧ-ｰﾝﾞﾟ]"
+)
+# Fitted to lines of Japanese, Chinese and Russian that were decoded wrongly.
+_MISPLACED = -4.0
+_BENEFIT_OF_DOUBT = 9.0
 
 _SAMPLE_LENGTH = 48
 _ENOUGH_LETTERS = 100
@@ -60,20 +71,30 @@ def confirmation_ratio(text: str, table: NgramTable | None = None) -> float:
 
 
 def _vote(sample: str, table: NgramTable) -> Vote:
-    count = _CLASSES.of(sample).count
-    kanji, hiragana, katakana, hangul, punctuation = map(count, "KhkH,")
-    letters = kanji + hiragana + katakana + hangul
+    classes = _CLASSES.of(sample)
+    kanji, hiragana, katakana, narrow, hangul, punctuation = map(classes.count, "KhknH,")
+    letters = kanji + hiragana + katakana + narrow + hangul
     if not letters:
         return Vote(0.0, 0)
-    evidence = _HIRAGANA * hiragana + _KATAKANA * katakana - _BURDEN_OF_PROOF
-    evidence += _HANGUL * hangul + _CHINESE_PUNCTUATION * punctuation
+    against_chinese = _HIRAGANA * hiragana + _KATAKANA * (katakana + narrow) - _BURDEN_OF_PROOF
+    against_chinese += _HANGUL * hangul + _CHINESE_PUNCTUATION * punctuation
+    against_mojibake = _BENEFIT_OF_DOUBT + _HIRAGANA * hiragana + _KATAKANA * katakana
+    if narrow:
+        against_mojibake += _MISPLACED * len(_MISPLACED_KANA.findall(sample))
     if kanji > hiragana:  # Otherwise no choice of kanji could outweigh the kana.
-        scores = table.scores(single_kanji(sample))
-        margin = table.margin(scores)
-        if abs(evidence + margin) < _BEYOND_DOUBT:
-            margin = table.margin(scores + table.scores(kanji_pairs(sample)))
-        evidence += margin
-        # A chart of rare kanji is no language's text, and gets little say.
-        if table.best(scores) < _LEAST_FLUENCY * kanji:
+        singles = table.scores(single_kanji(sample))
+        against_chinese += table.margin(singles)
+        against_mojibake += table.own(singles) - _RANDOM_KANJI * kanji
+        if (
+            against_chinese > -_BEYOND_DOUBT
+            and min(against_chinese, against_mojibake) < _BEYOND_DOUBT
+        ):
+            pairs = table.scores(kanji_pairs(sample))
+            against_chinese += table.margin(singles + pairs) - table.margin(singles)
+            against_mojibake += table.own(pairs)
+        is_chart = (
+            classes.split().count("K") > kanji / 2 and table.best(singles) < _RANDOM_KANJI * kanji
+        )
+        if is_chart:  # Rare kanji, each on its own, are no language's text and get little say.
             letters -= kanji - 1
-    return Vote(likelihood(evidence / _NATS_PER_LOG_ODDS), letters)
+    return Vote(likelihood(min(against_chinese, against_mojibake) / _NATS_PER_LOG_ODDS), letters)
