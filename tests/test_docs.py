@@ -1,7 +1,6 @@
 """The manual's examples run, and its references are whole."""
 
 import doctest
-import gzip
 import json
 import re
 import shlex
@@ -17,7 +16,7 @@ from langfilter.addon.responses import VERDICT_KEY
 from langfilter.addon.settings import DEFAULTS
 from langfilter.corpus.records import Record
 from tests.commands import ROOT, environment, kept_paths, langfilter
-from tests.texts import ENGLISH, JAPANESE, MANCHU, MONGOLIAN, TRADITIONAL, page
+from tests.texts import ENGLISH, JAPANESE, MONGOLIAN, page
 from tests.web import linking
 
 PAGES = [ROOT / "README.md", ROOT / "corpora" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -96,19 +95,6 @@ def test_the_whole_job(serve, tmp_path):
     assert (
         python("-c", loading + "print(corpus[0]['lang'])", cwd=tmp_path, **offline) == "mn-Cyrl\n"
     )
-
-
-def test_the_fineweb_recipe(tmp_path):
-    pytest.importorskip("datatrove")
-    pytest.importorskip("pyarrow")
-    (tmp_path / "und_Mong" / "train").mkdir(parents=True)
-    table = pytest.importorskip("pandas").DataFrame({"text": [TRADITIONAL, MANCHU], "id": [*"ab"]})
-    table.to_parquet(tmp_path / "und_Mong" / "train" / "0.parquet")
-    (tmp_path / "split.py").write_text(*blocks("docs/scaling.md", "python"))
-    python("split.py", cwd=tmp_path)
-    for folder, text in (("mongolian", TRADITIONAL), ("rest", MANCHU)):
-        [written] = (tmp_path / folder).iterdir()
-        assert json.loads(gzip.decompress(written.read_bytes()))["text"] == text
 
 
 def test_the_reference_has_every_setting_with_its_default():

@@ -51,7 +51,7 @@ def record_or_drop(
 ) -> Record | Dropped:
     """Duplicates are not told here: the output folder knows them."""
     url = without_noise(capture.url)
-    if reason := _reason_if_no_page(page, capture):
+    if reason := reason_if_not_whole(capture) or _reason_if_no_page(page, capture):
         return Dropped(url, reason)
     unwanted = Policy(languages, keep_unknown=False).reason_to_drop(verdict)
     # Text without bytes was extracted by another tool, and is taken as it is.
@@ -87,11 +87,14 @@ def robot_directives(page: Page, capture: Capture) -> set[str]:
     return directives([*capture.header_values("x-robots-tag"), *page.document.robots])
 
 
-def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
+def reason_if_not_whole(capture: Capture) -> str | None:
+    """Tell a response that is an error, a redirect or a fragment of its page."""
     if not 200 <= capture.status < 300:
         return f"HTTP {capture.status}"
-    if capture.status == 206 and not _is_whole_range(capture):
-        return PARTIAL
+    return PARTIAL if capture.status == 206 and not _is_whole_range(capture) else None
+
+
+def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
     if capture.url.startswith("http") and capture.url.endswith("/robots.txt"):
         return "robots.txt"
     return PDF if page.body.startswith(b"%PDF-") else None

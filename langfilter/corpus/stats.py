@@ -6,6 +6,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Any, Self
 
 from langfilter.corpus.records import Record
@@ -129,8 +130,11 @@ class Stats:
 
     def wants_sample(self, group: str, url: str) -> bool:
         """Whether this page would be kept as a sample, so that its text is worth extracting."""
+        return not url or self._has_room(group, url)
+
+    def _has_room(self, group: str, key: str) -> bool:
         samples = self.samples.get(group, [])
-        return not url or len(samples) < _MOST_SAMPLES or _rank(url) < _rank_of(samples[-1])
+        return len(samples) < _MOST_SAMPLES or _rank(key) < _rank_of(samples[-1])
 
     def _count_size(self, record: Record) -> int:
         size = len(record["text"].encode("utf-8", "replace"))
@@ -150,8 +154,8 @@ class Stats:
                 del kept[host], fetched[host], self.hosts_text[host]
 
     def _sample(self, group: str, url: str, why: str, text: str, title: str = "") -> None:
-        if self.wants_sample(group, url):
-            text, title = text[:_EXCERPT_LENGTH], title[:_EXCERPT_LENGTH]
+        text, title = text[:_EXCERPT_LENGTH], title[:_EXCERPT_LENGTH]
+        if self._has_room(group, url or text or why):
             self._keep_samples(group, [{"url": url, "why": why, "title": title, "text": text}])
 
     def _keep_samples(self, group: str, more: list[dict[str, str]]) -> None:
@@ -160,6 +164,7 @@ class Stats:
         self.samples[group] = [ranked[rank] for rank in sorted(ranked)[:_MOST_SAMPLES]]
 
 
+@lru_cache(maxsize=256)
 def _rank(key: str) -> bytes:
     return hashlib.blake2s(key.encode("utf-8", "replace")).digest()
 
