@@ -1,6 +1,8 @@
 """Keeping raw responses in WARC files."""
 
+import os
 import secrets
+import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
@@ -13,10 +15,11 @@ from warcio.warcwriter import BufferWARCWriter
 
 from langfilter import __version__
 from langfilter.corpus.files import append_whole, cut
-from langfilter.corpus.gzips import DamagedGzip, GzipMembers
 
 _FILE_SIZE = 250_000_000
 _OPEN = ".open"
+_GZIP = zlib.MAX_WBITS | 16
+_STEP = 1 << 14
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
@@ -70,12 +73,15 @@ def _new_name() -> str:
 
 
 def _remove_half_record(path: Path) -> None:
-    with path.open("rb") as file:
-        members = GzipMembers(file)
-        with suppress(DamagedGzip):
-            while members.read():
-                pass
-    cut(path, members.whole_until)
+    """Each record is a gzip member, so cut the file after the last member that is whole."""
+    whole_until, member = 0, zlib.decompressobj(_GZIP)
+    with path.open("rb") as file, suppress(zlib.error):
+        while data := file.read(_STEP):
+            member.decompress(data)
+            if member.eof:
+                whole_until = file.seek(-len(member.unused_data), os.SEEK_CUR)
+                member = zlib.decompressobj(_GZIP)
+    cut(path, whole_until)
 
 
 def _finish(path: Path) -> None:

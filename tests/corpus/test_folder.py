@@ -166,3 +166,14 @@ def test_warc_files_say_what_wrote_them_and_never_share_a_name(tmp_path):
         with path.open("rb") as file:
             kinds += [each.rec_type for each in ArchiveIterator(file)]
     assert kinds == ["warcinfo", "response", "response"] * 2
+
+
+def test_a_warc_file_that_a_kill_cut_keeps_its_whole_records(tmp_path):
+    archive = WarcArchive(tmp_path)
+    for number in range(3):
+        archive.write(f"http://a.test/{number}", RawResponse(200, [], os.urandom(40_000)))
+    [path] = tmp_path.iterdir()
+    os.truncate(path, path.stat().st_size - 3)
+    WarcArchive(tmp_path)
+    content = gzip.decompress(path.with_suffix("").read_bytes())
+    assert [b"a.test/%d" % number in content for number in range(3)] == [True, True, False]
