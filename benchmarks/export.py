@@ -48,6 +48,7 @@ def write_crawl(folder: Path, count: int) -> Path:
 
 def run_datatrove(folder: Path, work: Path) -> None:
     """Its four steps, with a regular expression in place of its far slower word tokenizers."""
+    import xxhash
     from datatrove.executor import LocalPipelineExecutor
     from datatrove.pipeline.dedup import minhash
     from datatrove.pipeline.readers import JsonlReader
@@ -61,10 +62,13 @@ def run_datatrove(folder: Path, work: Path) -> None:
 
     reader = JsonlReader(str(folder / "corpus"))
     signatures, buckets, ids, out = (str(work / name) for name in ("s", "b", "i", "out"))
+    signing = minhash.MinhashDedupSignature(signatures, language=Runs())
+    # Its default hash. datatrove 0.10 passes it a str, which xxhash 4 refuses.
+    signing._hash_func = lambda text: xxhash.xxh64_intdigest(text.encode())
     cores = core_count()
     for number, (tasks, *steps) in enumerate(
         [
-            (cores, reader, minhash.MinhashDedupSignature(signatures, language=Runs())),
+            (cores, reader, signing),
             (minhash.MinhashConfig.num_buckets, minhash.MinhashDedupBuckets(signatures, buckets)),
             (1, minhash.MinhashDedupCluster(buckets, ids)),
             (cores, reader, minhash.MinhashDedupFilter(ids), JsonlWriter(out)),
