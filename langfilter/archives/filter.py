@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, cast
 
 from langfilter.archives.dates import parse_date
-from langfilter.archives.http import headers_of
+from langfilter.archives.http import headers_of, reason_to_skip
 from langfilter.archives.inputs import Input, read_input
 from langfilter.archives.items import Damage, Item
 from langfilter.corpus.recording import Capture, Dropped, record_or_drop
@@ -89,7 +89,7 @@ class ArchiveFilter:
         return ByteFilter(self._detector, self.languages)
 
     def _sift(self, item: Item) -> None:
-        if reason := item.reason_to_skip:
+        if reason := reason_to_skip(item):
             self._batch.stats.count_dropped(item.url, reason, None, "")
             return
         if self._byte_filter.refuses(page := item.page()):

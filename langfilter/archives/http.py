@@ -1,6 +1,7 @@
 """An HTTP response as an archive keeps it."""
 
 import re
+from http import HTTPStatus
 from io import BytesIO
 
 from urllib3 import HTTPResponse
@@ -8,6 +9,7 @@ from urllib3.exceptions import HTTPError
 from warcio.bufferedreaders import ChunkedDataReader
 
 from langfilter.archives.items import Item
+from langfilter.corpus.recording import Capture, reason_if_not_whole
 from langfilter.page import SIZE_LIMIT
 
 _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ +1\d\d[^\n]*\n(?:[^\r\n]+\r?\n)*+\r?\n(?=HTTP/))*+")
@@ -38,6 +40,13 @@ def read_response(item: Item, message: memoryview) -> None:
 
 def headers_of(item: Item) -> list[tuple[str, str]]:
     return [(name, " ".join(value.split())) for name, value in _HEADER.findall(item.http_head)]
+
+
+def reason_to_skip(item: Item) -> str | None:
+    """Say why an item is not a whole page, if it is an error, a redirect or a fragment."""
+    if item.left_out or item.status == HTTPStatus.OK:
+        return item.left_out
+    return reason_if_not_whole(Capture(status=item.status, headers=headers_of(item)))
 
 
 def _decompressed(body: bytes, compression: str) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from langfilter.page import Page
@@ -26,17 +25,11 @@ class Item:
     http_head: str = ""
     fields: Mapping[str, Any] = field(default_factory=dict)
     """What an earlier record says about the page, and its text does not show."""
-    left_out: str = ""
+    left_out: str | None = None
     """A reason for making no record, whatever the content is."""
     rest: Iterable[bytes] | None = None
     """The rest of a file that is too large for a page. Read it before the next item."""
     _page: Page | None = None
-
-    @property
-    def reason_to_skip(self) -> str:
-        """Why it is not a whole page, such as an error, a redirect or a part of a page."""
-        is_whole = 200 <= self.status < 300 and self.status != HTTPStatus.PARTIAL_CONTENT
-        return self.left_out or ("" if is_whole else f"HTTP {self.status}")
 
     def page(self) -> Page:
         if self._page is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from langfilter.archives.dates import parse_date
 from langfilter.archives.files import read_source
+from langfilter.archives.http import reason_to_skip
 from langfilter.archives.items import Damage, Item
 from langfilter.archives.rows import item_of
 from langfilter.archives.sources import Source
@@ -73,7 +74,7 @@ def _pages(corpus: StoredCorpus, on_read: Callable[[int], None] | None) -> Itera
         for item in read_source(archive, on_read):
             if isinstance(item, Item) and (page_id := url_id(item.url)) in opt_outs:
                 item.fields = {"opt_out": opt_outs[page_id]}
-                if not item.reason_to_skip and not needs_javascript(item.page()):
+                if not reason_to_skip(item) and not needs_javascript(item.page()):
                     captured[page_id] = _time_of(item)
             yield item
     for record in _records(corpus):

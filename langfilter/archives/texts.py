@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from langfilter.archives.http import reason_to_skip
 from langfilter.archives.inputs import Input, read_undamaged
 from langfilter.archives.items import Item
 from langfilter.archives.streams import CHUNK, Stream
@@ -18,7 +19,7 @@ from langfilter.verdict import Reason
 def read_documents(inputs: Iterable[Input], skipped: Counter[str]) -> Iterator[Iterable[str]]:
     """Yield each file, page or record as pieces of its text, and count the rest by reason."""
     for item in chain.from_iterable(map(read_undamaged, inputs)):
-        if reason := item.reason_to_skip:
+        if reason := reason_to_skip(item):
             skipped[reason] += 1
         elif isinstance(item.content, str):
             yield [item.content]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from langfilter.archives.http import reason_to_skip
 from langfilter.archives.inputs import find_inputs, read_input
 from langfilter.archives.items import Damage, Item
 from langfilter.archives.sources import Source
@@ -41,7 +42,7 @@ def run(
             if isinstance(found, Damage):
                 print_error(found.message)
                 has_failed = True
-            elif reason := found.reason_to_skip:
+            elif reason := reason_to_skip(found):
                 skipped[reason] += 1
             else:
                 yield found, detector.detect_page(found.page())

@@ -87,7 +87,7 @@ def test_what_wget_saves_beside_a_page_makes_no_record(tmp_path):
     (archive := tmp_path / "a.warc").write_bytes(b"".join(responses))
     [record], stats = sift(archive)
     assert (record["text"], bool(record["opt_out"])) == (JAPANESE, True)
-    assert stats.dropped == {"style sheet": 1, "source code": 1, "HTTP 206": 1}
+    assert stats.dropped == {"style sheet": 1, "source code": 1, "partial content": 1}
 
 
 def test_a_date_is_read_or_its_loss_is_counted(tmp_path):

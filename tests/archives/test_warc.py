@@ -8,7 +8,7 @@ import pytest
 
 from langfilter import Reason
 from langfilter.archives.dates import parse_date
-from langfilter.archives.http import headers_of
+from langfilter.archives.http import headers_of, reason_to_skip
 from tests.texts import JAPANESE, japanese, page
 from tests.warcs import PACKINGS, arc_records, japanese_records, response, warc_record
 
@@ -140,7 +140,12 @@ def test_what_is_no_whole_page_says_so(read):
         response("/", BODY, status="203"),
     ]
     items, _ = read(b"".join(records))
-    assert [item.reason_to_skip for item in items] == ["HTTP 206", "HTTP 301", "revisit", ""]
+    assert [reason_to_skip(item) for item in items] == [
+        "partial content",
+        "HTTP 301",
+        "revisit",
+        None,
+    ]
 
 
 @pytest.mark.parametrize("packing", PACKINGS)

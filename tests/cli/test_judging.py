@@ -53,7 +53,7 @@ def test_detect_gives_a_verdict_for_each_page_or_row(tmp_path):
     ]
     assert result.returncode == 1
     assert "d.tar is a packed file" in result.stderr
-    assert "HTTP 206 (1)" in result.stderr
+    assert "partial content (1)" in result.stderr
 
 
 def test_explain_a_file(tmp_path):

@@ -50,7 +50,7 @@ def test_only_documents_are_counted(tmp_path, train):
     (tmp_path / "a.warc").write_bytes(b"".join(responses))
     result, profile = train("a.warc")
     assert list(profile["words"]) == ["ном"]
-    assert "Skipped: style sheet (1), HTTP 206 (1)" in result.stderr
+    assert "Skipped: style sheet (1), partial content (1)" in result.stderr
 
 
 def test_crawl_train_and_crawl_again(serve, tmp_path, out, train):
