@@ -1,276 +1,194 @@
-"""Handing out addresses politely and in the best order, and taking back what became of them.
+"""Handing out URLs politely and in the best order, and taking back what became of them.
 
-Each step is one transaction. An address that is being fetched is leased, and returns to the
-queue if its lease ends, so a kill at any moment loses nothing.
+Each step is one transaction. A URL that is being fetched is leased, and returns to the queue if
+its lease ends, so a kill at any moment loses nothing. Every lease ends with one call of
+``finish``, ``redirect``, ``store_robots``, ``fail`` or ``release``.
 """
 
-from collections.abc import Callable, Collection
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 
-from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.seeds import is_within, site_of
-from langfilter.frontier import robots
-from langfilter.frontier.entries import Claim, Entry, Hint, Host, Kind
-from langfilter.frontier.politeness import NEVER, PATIENCE, Politeness, give_up
-from langfilter.frontier.queueing import Queueing
-from langfilter.frontier.steering import PROMISING, worth
-from langfilter.frontier.store import Place, Store, T, Transaction
-from langfilter.urls import host_of
-
-LEASE = 30.0
-
-_TRIES_IN_A_RUN = 3
-_MOST_TRIES = 9
-_MOST_SKIPS = 200  # In one call, so that the event loop gets its turn.
-
-
-class Gain(NamedTuple):
-    """A text that is now safely in some worker's corpus."""
-
-    digest: bytes
-    is_new: bool
-    shape: int | None = None
-    """``None`` if the page should draw no more requests to its lane."""
-
-
-class _Disallowed(NamedTuple):
-    url: str
+from langfilter.frontier import backlog, robots
+from langfilter.frontier.entries import (
+    Entry,
+    Event,
+    Failure,
+    Found,
+    Hint,
+    Kind,
+    Lease,
+    Outcome,
+    Visit,
+    key_of,
+    origin_of,
+)
+from langfilter.frontier.failures import Failures
+from langfilter.frontier.hints import MOST_MISSES
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.politeness import PATIENCE, Politeness
+from langfilter.frontier.queueing import Context, Queueing
+from langfilter.frontier.review import Reviewer
+from langfilter.frontier.scheduling import Scheduler, put_back
+from langfilter.frontier.scope import Scope
+from langfilter.frontier.settling import Settler
+from langfilter.frontier.starting import Starter
+from langfilter.frontier.store import Store, Transaction
+from langfilter.frontier.traps import is_barren
 
 
 class Frontier:
     def __init__(
         self,
         store: Store,
-        options: CrawlOptions,
+        options: FrontierOptions,
         *,
-        delay: float,
-        most_parallel: int = 8,
-        obey_robots: bool = True,
-        on_disallowed: Callable[[str], None] = lambda url: None,
+        on_event: Callable[[Event], None] = lambda event: None,
     ) -> None:
         self.store = store
-        self._discover = options.discover
-        self._obey_robots = obey_robots
-        self._on_disallowed = on_disallowed
-        self._started_at = store.now()
-        self._queueing = Queueing(store, options.focus, options.max_depth, self._started_at)
-        self._politeness = Politeness(delay, most_parallel)
-        self._sites = store.read_sites()
-        self._held: dict[Claim, float] = {}
-        self._rules = lru_cache(maxsize=2000)(
-            lambda origin, _expiry: robots.Rules(store.read_robots(origin))
-        )
-        store.wake_hosts()
+        self._options = options
+        self._seeds: list[str] = []
+        self._scope = scope = Scope(store, options)
+        self._queueing = queueing = Queueing(scope, options)
+        self._politeness = politeness = Politeness(options)
+        self._failures = failures = Failures(queueing, options, store.now())
+        self._scheduler = Scheduler(store, options, scope, politeness, failures, on_event)
+        self._settler = Settler(queueing, politeness, failures)
+        self._reviewer = Reviewer(store)
+
+    def start(self, seeds: Iterable[str], records: Iterable[tuple[str, float]] = ()) -> None:
+        """Begin a run.
+
+        :param records: The URL and time of each of the folder's records. They are read only to
+            refresh a crawl that version 1 began.
+        """
+        self._seeds = list(seeds)
+        starter = Starter(self.store, self._options, self._scope, self._queueing, self._scheduler)
+        starter.start(self._seeds, records)
+
+    def add(self, links: Iterable[Found], depth: int = 1) -> None:
+        """Queue URLs that no page links to."""
+        entries = self._queueing.linked(Entry(""), Context(depth, 1, is_suspect=False), links)
+        self._scheduler.transact(partial(self._queueing.add, entries=entries))
 
     def covers(self, host: str) -> bool:
-        return self._discover or is_within(host, self._sites)
+        return self._scope.covers(host)
 
-    def add(self, entries: Collection[Entry]) -> None:
-        self._transact(lambda changes: self._add(changes, entries))
+    def robots(self, url: str) -> robots.Rules | None:
+        """Return the stored rules of a URL's host."""
+        host = self.store.read_host(origin_of(url))
+        return self._scope.rules(host) if host.robots_expire_at else None
 
-    def claim(self) -> Claim | None:
-        """Lease the best address that may be fetched now."""
-        for _ in range(_MOST_SKIPS):
-            now = self.store.now()
-            best = self.store.best_host(now)
-            if best is None or (
-                best[1] < PROMISING and self.store.is_any_waiting(now + LEASE, PROMISING)
-            ):
-                return None
-            found = self._claim_from(best[0])
-            if isinstance(found, Claim):
-                self._held[found] = now
-                return found
-            if found:
-                self._on_disallowed(found.url)
-        return None
+    def lease(self) -> Lease | None:
+        """Lease the best URL that may be fetched now."""
+        return self._scheduler.lease()
+
+    def admit(self, lease: Lease, address: str) -> bool:
+        """Ask whether a lease may go to an IP address now. If not, the lease has ended."""
+        return self._scheduler.admit(lease, address)
+
+    def take_turn(self, url: str) -> float:
+        """Count a request that has no lease and return 0, or return the seconds to wait."""
+        return self._scheduler.transact(
+            lambda changes: self._politeness.take_turn(changes, changes.host(origin_of(url)), url)
+        )
 
     def seconds_to_wait(self) -> float | None:
         """Return how soon there may be work, or ``None`` if this run can end."""
         due = self.store.next_due()
         wait = None if due is None else max(0.0, due - self.store.now())
-        return wait if wait is not None and wait <= PATIENCE + self._politeness.delay else None
+        return wait if wait is not None and wait <= PATIENCE + self._options.delay else None
 
     def renew_leases(self) -> None:
-        now = self.store.now()
-        for claim, since in list(self._held.items()):
-            if now - since > LEASE / 3:
-                self._renew(claim)
-                self._held[claim] = now
+        """Call this about once a second."""
+        self._scheduler.renew_leases()
 
-    def finish(self, claim: Claim, links: Collection[Entry] = (), gain: Gain | None = None) -> None:
-        """Mark an address as done, and queue what it led to."""
+    @property
+    def outage(self) -> str | None:
+        """A sentence for the user, while hosts that were answering are silent."""
+        return self._failures.outage(self.store.now())
 
-        def work(changes: Transaction, host: Host) -> None:
-            host.strikes = 0
-            if gain:
-                changes.texts.append(gain.digest)
-                if gain.shape is not None:
-                    host.lanes[claim.lane].kept += worth(host, gain.shape)
-            self._add(changes, links)
+    def review(self, lease: Lease, visit: Visit) -> Visit:
+        """Decide what a response means for the corpus. Act on the outcome, then call ``finish``."""
+        return self._reviewer.review(self.store.read_host(lease.origin), lease.entry, visit)
 
-        self._settle(claim, work)
+    def link_context(self, lease: Lease, visit: Visit) -> Hashable:
+        """Pages with equal contexts pass the same on to a link, so it need be given only once."""
+        context = _context(lease.entry, visit)
+        depth = context.depth if self._options.max_depth is not None else 0
+        return depth, min(context.misses, MOST_MISSES + 1), context.is_suspect
 
-    def fail(self, claim: Claim, strikes: float, retry_after: float = 0) -> bool:
-        """Back off from a host and try the address later. Return whether the host is given up."""
-        entry = claim.entry._replace(tries=claim.entry.tries + 1)
+    def finish(self, lease: Lease, visit: Visit, links: Iterable[Found] = ()) -> None:
+        """Mark a URL as done, and queue what it led to."""
+        source, links = lease.entry, list(links)
+        plain = (link for link in links if not link.is_redirect)
+        entries = self._queueing.linked(source, _context(source, visit), plain)
+        # A seed with content of its own has not moved, so it brings in no new site.
+        hint = max(source.hint, Hint.STRONG) if visit.digest else source.hint
+        moves = [link.url for link in links if link.is_redirect]
+        for url in moves:
+            entries += self._queueing.moved(source, url, hint)
+        moved_to = moves[0] if moves and not visit.digest else ""
+        work = partial(self._settler.visited, visit=visit, links=entries, moved_to=moved_to)
+        self._scheduler.settle(lease, work)
 
-        def work(changes: Transaction, host: Host) -> bool:
-            self._politeness.rest(host, changes.now, retry_after)
-            if entry.kind != Kind.ROBOTS and entry.hint != Hint.GUESS and entry.tries < _MOST_TRIES:
-                is_last = entry.tries % _TRIES_IN_A_RUN == 0
-                self._queueing.put_back(changes, entry, for_next_run=is_last)
-            return self._politeness.back_off(host, changes.now, strikes)
+    def redirect(self, lease: Lease, target: str | None) -> None:
+        def redirect_robots(changes: Transaction, host: Host, entry: Entry) -> None:
+            host.robots_redirect = str(target), entry.hops + 1
 
-        return self._settle(claim, work)
+        if lease.kind != Kind.ROBOTS:
+            self._scheduler.settle(lease, partial(self._settler.redirected, target=target or ""))
+        elif target and lease.hops < robots.MOST_REDIRECTS:
+            self._scheduler.settle(lease, redirect_robots)
+        else:  # A redirect that leads nowhere means that there are no rules.
+            self.store_robots(lease, "", 0, [])
 
-    def release(self, claim: Claim, *, wait: float = 0, set_host_aside: bool = False) -> None:
-        """Return an address to the queue with nothing held against it."""
+    def store_robots(self, lease: Lease, text: str, delay: float, sitemaps: list[str]) -> None:
+        listed = [Found(url, kind=Kind.SITEMAP) for url in sitemaps]
+        entries = self._queueing.linked(lease.entry, Context(1, 1, is_suspect=False), listed)
+        guess = f"{lease.origin}/sitemap.xml"
+        if not self.covers(lease.host):
+            entries = []  # It only keeps another site's sitemap.
+        elif not entries:
+            entries = [Entry(guess, key_of(guess), Kind.SITEMAP, Hint.GUESS, depth=1)]
+        self._scheduler.settle(
+            lease,
+            lambda changes, host, _: self._settler.robots_stored(
+                changes, host, text, delay, entries
+            ),
+        )
 
-        def work(changes: Transaction, host: Host) -> None:
-            self._politeness.rest(host, changes.now, wait)
-            if claim.entry.kind != Kind.ROBOTS:
-                self._queueing.put_back(changes, claim.entry)
-            if set_host_aside:
-                give_up(host, changes.now)
+    def fail(self, lease: Lease, failure: Failure, cause: str, retry_after: str = "") -> None:
+        def work(changes: Transaction, host: Host, entry: Entry) -> None:
+            lanes = self._scheduler.open_lanes(changes, host)
+            is_last = all(lane.key.purpose == Hint.GUESS for lane in lanes)
+            self._settler.failed(changes, host, entry, failure, cause, retry_after, is_last=is_last)
 
-        self._settle(claim, work)
+        self._scheduler.settle(lease, work)
 
-    def repeat(self, claim: Claim, entry: Entry) -> None:
-        """Follow a redirect to another spelling of the same address."""
-        self._settle(claim, lambda changes, _: self._queueing.put_back(changes, entry))
+    def release(self, lease: Lease) -> None:
+        """Return a URL to the queue with nothing held against it."""
+        self._scheduler.settle(lease, put_back)
 
-    def redirect_robots(self, claim: Claim, url: str) -> None:
-        def work(_: Transaction, host: Host) -> None:
-            host.robots_redirects[claim.lane] = url, claim.entry.hops + 1
+    def left(self) -> list[backlog.Left]:
+        """Return all that is not fetched, by host and reason."""
+        return backlog.left(self.store, self._options)
 
-        self._settle(claim, work)
+    def strays(self) -> list[str]:
+        """Return the hosts that have queued URLs, and are no longer among the seeds."""
+        return backlog.strays(self.store, self._options, self._seeds)
 
-    def store_robots(self, claim: Claim, text: str, delay: float, sitemaps: list[Entry]) -> None:
-        def work(changes: Transaction, host: Host) -> None:
-            changes.robots[f"{claim.lane}://{host.name}"] = text
-            host.robots_expire_at[claim.lane] = changes.now + robots.MAX_AGE
-            host.strikes, host.crawl_delay = 0, delay
-            self._politeness.rest(host, changes.now)
-            self._add(changes, sitemaps)
+    def empty_seeds(self, seeds: Iterable[str]) -> dict[str, str]:
+        """Return the seeds that have given no record in any run, each with what became of it."""
+        return backlog.empty_seeds(self.store, self._options, seeds)
 
-        self._settle(claim, work)
 
-    def _add(self, changes: Transaction, entries: Collection[Entry]) -> None:
-        for entry in entries:
-            if entry.hint == Hint.SEED:
-                host = changes.host(host_of(entry.url))
-                host.is_seed = True
-                changes.sites.add(site_of(host.name))
-        self._sites |= changes.sites
-        self._queueing.add(changes, [each for each in entries if self.covers(host_of(each.url))])
-
-    def _claim_from(self, name: str) -> Claim | _Disallowed | None:
-        if not self.covers(name):
-            self._sites = self.store.read_sites()  # Another worker may have followed a seed.
-        return self._transact(lambda changes: self._next_of(changes, changes.host(name)))
-
-    def _next_of(self, changes: Transaction, host: Host) -> Claim | _Disallowed | None:
-        if self._recover_leases(changes, host):
-            return None
-        if not self.covers(host.name):
-            give_up(host, changes.now)
-        scores = self._queueing.scores(host)
-        place = self._place(host, scores, changes.now)
-        if place is None or place.due:
-            return None
-
-        lane = max((name for name in scores if host.lanes[name].queued), key=scores.__getitem__)
-        entry = changes.head(host, lane)
-        scheme = entry.url.partition(":")[0]
-        expiry = host.robots_expire_at.get(scheme, 0)
-        if self._obey_robots and expiry <= changes.now:
-            return self._lease_robots(changes, host, scheme)
-        changes.pop(host, lane)
-        if self._queueing.is_too_deep(entry.depth):
-            self._queueing.push(changes, entry)
-            return None
-        if not self._queueing.take(changes, entry):
-            return None
-        if self._obey_robots and not self._rules(f"{scheme}://{host.name}", expiry).allows(
-            entry.url
-        ):
-            return None if entry.hint == Hint.GUESS else _Disallowed(entry.url)
-        host.lanes[lane].fetched += 1
-        return self._lease(changes, Claim(host.name, lane, entry))
-
-    def _lease_robots(self, changes: Transaction, host: Host, scheme: str) -> Claim | None:
-        url, hops = host.robots_redirects.get(scheme, (f"{scheme}://{host.name}/robots.txt", 0))
-        # A redirect counts against the host that it goes to, so it waits for that host's turn.
-        target = changes.host(host_of(url))
-        if target.ready_at > changes.now:
-            host.ready_at = target.ready_at
-            return None
-        host.robots_redirects.pop(scheme, None)
-        return self._lease(changes, Claim(host.name, scheme, Entry(url, Kind.ROBOTS, hops=hops)))
-
-    def _lease(self, changes: Transaction, claim: Claim) -> Claim:
-        changes.host(claim.host).leases[claim.entry.url] = changes.now + LEASE, *claim[1:]
-        self._politeness.rest(changes.host(host_of(claim.entry.url)), changes.now)
-        return claim
-
-    def _renew(self, claim: Claim) -> None:
-        def work(changes: Transaction) -> None:
-            if claim.entry.url in changes.host(claim.host).leases:
-                self._lease(changes, claim)
-
-        self._transact(work)
-
-    def _recover_leases(self, changes: Transaction, host: Host) -> bool:
-        """Queue again what a dead worker was fetching."""
-        recovered = False
-        for url, (ends_at, lane, entry) in list(host.leases.items()):
-            if self._lease_end(ends_at) > changes.now:
-                continue
-            if (claim := Claim(host.name, lane, entry)) in self._held:
-                self._lease(changes, claim)  # This worker is slow, not dead.
-                continue
-            del host.leases[url]
-            self._politeness.rest(host, changes.now)
-            if entry.kind != Kind.ROBOTS:
-                self._queueing.put_back(changes, entry)
-            recovered = True
-        return recovered
-
-    def _lease_end(self, ends_at: float) -> float:
-        """On one machine, a lease from before this run has no holder to wait for."""
-        is_orphan = not self.store.is_shared and ends_at < self._started_at + LEASE
-        return 0.0 if is_orphan else ends_at
-
-    def _settle(self, claim: Claim, work: Callable[[Transaction, Host], T]) -> T:
-        def settle(changes: Transaction) -> T:
-            host = changes.host(claim.host)
-            host.leases.pop(claim.entry.url, None)
-            self._politeness.rest(changes.host(host_of(claim.entry.url)), changes.now)
-            return work(changes, host)
-
-        result = self._transact(settle)
-        self._held.pop(claim, None)
-        return result
-
-    def _transact(self, work: Callable[[Transaction], T]) -> T:
-        def work_and_place(changes: Transaction) -> T:
-            result = work(changes)
-            for name, host in changes.hosts.items():
-                changes.places[name] = self._place(host, self._queueing.scores(host), changes.now)
-            return result
-
-        return self.store.transact(work_and_place)
-
-    def _place(self, host: Host, scores: dict[str, float], now: float) -> Place | None:
-        waiting = [score for name, score in scores.items() if host.lanes[name].queued]
-        under_way = [scores.get(lane, 0.0) for _, lane, _ in host.leases.values()]
-        if not (waiting or under_way):
-            return Place(NEVER, 0.0) if any(x.queued for x in host.lanes.values()) else None
-        due = host.ready_at
-        if host.given_up_at >= self._started_at:
-            due = max(due, host.given_up_until)
-        if host.leases and (not waiting or self._politeness.is_busy(host) or due > now):
-            due = min(self._lease_end(ends_at) for ends_at, _, _ in host.leases.values())
-        return Place(due if due > now else 0.0, max(waiting or under_way))
+def _context(source: Entry, visit: Visit) -> Context:
+    if source.kind == Kind.SITEMAP:  # Its pages count as one link from a site's home page.
+        return Context(1, 1, is_suspect=False)
+    misses = 0 if visit.is_wanted else source.misses + 1
+    if visit.new_text is None:
+        is_suspect = source.is_suspect or visit.outcome == Outcome.SOFT_404
+    else:
+        is_suspect = is_barren(source.url, visit.new_text)
+    return Context(source.depth + 1, misses, is_suspect)

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from datetime import UTC, datetime
 from urllib.parse import unquote
 
+from langfilter.forms import menksoft, traditional
 from langfilter.frontier.entries import Hint
-from langfilter.page.document import Link
 from langfilter.verdict import CYRILLIC, JAPANESE, TRADITIONAL
 
 _MONGOLIAN_NAMES = "монгол|mongol|蒙古?[文语語]|モンゴル語|몽골어|^(?:mn|mgl|mon|мн|мон)$"
@@ -17,7 +16,7 @@ _NAMES = {
 }
 _LETTERS = {
     JAPANESE: "[\u3041-\u30fa]{2}",
-    TRADITIONAL: "[\u1820-\u18aa\ue264-\ue34f]{2}",
+    TRADITIONAL: f"[{traditional.BLOCK_LETTERS}{menksoft.LETTERS}]{{2}}",
     CYRILLIC: "[өү]|ийн|ээ|уу",
 }
 _MONGOLIAN_CODES = "mn|mng|mon|mgl|mongol[a-z]*|meng(?:gu|wen|yu)[a-z]*|mw|mgw"
@@ -28,18 +27,12 @@ _OTHER_NAMES = re.compile(
     re.I,
 )
 _LONGEST_LABEL = 200
-_MOST_MISSES = 3
-
-_DATED = re.compile(
-    r"[/=]((?:19|20)\d\d)[-/](?:0?[1-9]|1[0-2])(?:[-/]\d\d?)?(?:/|\.html?)?(?:$|[?&])"
-    r"|[?&](?:\w*date|day|week|month|year|y|ym|ymd)=(\d{4})?"
-)
-_CALENDAR = re.compile(r"(?:calendar|[/?&_]i?cal\b).*\d", re.I)
+MOST_MISSES = 3
 _MOST_REPEATS = 2
 _MOST_SEGMENTS = 20
 
 
-def _code_in_address(codes: str) -> re.Pattern[str]:
+def _code_in_url(codes: str) -> re.Pattern[str]:
     """Match a language code as a subdomain, a folder, a file's suffix or a parameter."""
     return re.compile(
         rf"//(?:{codes})\.|(?:[/=]|[_.-](?=\w+\.\w+$))(?:{codes})(?:[-_]\w{{2,4}})?(?:$|[/?&]|\.\w+$)",
@@ -47,7 +40,7 @@ def _code_in_address(codes: str) -> re.Pattern[str]:
     )
 
 
-_OTHER_IN_ADDRESS = _code_in_address(_OTHER_CODES)
+_OTHER_IN_URL = _code_in_url(_OTHER_CODES)
 
 
 class Hinter:
@@ -55,44 +48,39 @@ class Hinter:
         self._tags = {language[:2] for language in languages}
         self._name = re.compile("|".join(_NAMES[each] for each in languages), re.I)
         self._letters = re.compile("|".join(_LETTERS[each] for each in languages), re.I)
-        self._code = _code_in_address("|".join(_CODES[each] for each in languages))
+        self._code = _code_in_url("|".join(_CODES[each] for each in languages))
 
-    def hint(self, url: str, link: Link, source: str, misses: int) -> Hint:
+    def hint(self, url: str, text: str, hreflang: str, source: str, misses: int) -> Hint:
         """Judge a link on the page ``source``, which lies ``misses`` pages from a wanted one."""
-        label = link.text[:_LONGEST_LABEL].strip()
-        if _DATED.search(url) or _names_a_calendar(url):
-            return Hint.DATED
-        if link.hreflang and link.hreflang != "x-default":
-            return Hint.STRONG if link.hreflang[:2].lower() in self._tags else Hint.FAR
-        # Within a section, every address has the section's code, so only a new one is news.
+        label = text[:_LONGEST_LABEL].strip()
+        if hreflang and hreflang != "x-default":
+            return Hint.STRONG if hreflang[:2].lower() in self._tags else Hint.FAR
+        # Within a section, every URL has the section's code, so only a new one is news.
         if self._name.search(label) or (self._code.search(url) and not self._code.search(source)):
             return Hint.STRONG
         if _OTHER_NAMES.match(label) or (
-            _OTHER_IN_ADDRESS.search(url) and not _OTHER_IN_ADDRESS.search(source)
+            names_other_language(url) and not names_other_language(source)
         ):
             return Hint.FAR
         if not misses:
             return Hint.WARM
         if self._letters.search(f"{label} {unquote(url)}"):
             return Hint.STRONG
-        return Hint.COLD if misses <= _MOST_MISSES else Hint.FAR
+        return Hint.COLD if misses <= MOST_MISSES else Hint.FAR
 
 
-def is_calendar(url: str) -> bool:
-    """Whether an address calls itself a calendar, or is dated in the future."""
-    dated = _DATED.search(url)
-    is_future = dated and int(dated[1] or dated[2] or 0) > datetime.now(UTC).year + 1
-    return bool(is_future or _names_a_calendar(url))
+def names_other_language(url: str) -> bool:
+    """
+    >>> names_other_language("http://a.mn/lang/en"), names_other_language("http://a.mn/ten")
+    (True, False)
+    """
+    return bool(_OTHER_IN_URL.search(url))
 
 
-def _names_a_calendar(url: str) -> bool:
-    return bool(_CALENDAR.search(url, url.find("/", len("https://"))))
+def repeats_itself(url: str) -> bool:
+    """Whether a URL can only have come from links that generate each other.
 
-
-def is_trap(url: str) -> bool:
-    """Whether an address can only have come from links that generate each other.
-
-    >>> is_trap("http://a.mn/x/y/x/y/x/y/"), is_trap("http://a.mn/2011/11/11/11/")
+    >>> repeats_itself("http://a.mn/x/y/x/y/x/y/"), repeats_itself("http://a.mn/2011/11/11/11/")
     (True, False)
     """
     address, _, query = url.partition("?")

@@ -1,69 +1,144 @@
-"""When a host may be asked again."""
+"""When a host may be asked again.
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+A host has its own time to wait for. It also shares a gate with its twins (``www.`` or not, http
+or https), and another with the hosts at its IP address.
+"""
+
+from datetime import UTC
 from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
-from langfilter.frontier.entries import Host, Kind
+from langfilter.frontier.hosts import Grant, Host
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.scope import twin_name
+from langfilter.frontier.store import Transaction
+from langfilter.urls import host_of
 
-NEVER = 1e12
 PATIENCE = 600.0
 """A run does not stay alive for a host that must wait longer than this many seconds."""
 
-_MOST_STRIKES = 5
-_MOST_STRIKES_IF_PROVEN = 7
-_PROVEN_PAGES = 20
-_SECOND_CHANCE_AFTER = 3600.0
 _LONGEST_WAIT = 7 * 86400.0
+_AT_ONCE_TO_AN_ADDRESS = 4
+_IN_A_DELAY_TO_AN_ADDRESS = 5
+_MOST_LINES = 10_000
 
 
-@dataclass(frozen=True)
+class _Limit(NamedTuple):
+    """A request counts from its start until one gap after its end."""
+
+    gate: str
+    gap: float
+    most_at_once: int
+    most_counted: int
+
+
 class Politeness:
-    delay: float
-    most_parallel: int
+    def __init__(self, options: FrontierOptions) -> None:
+        self._options = options
+        self._line_ends: dict[str, float] = {}
 
     def gap(self, host: Host) -> float:
-        return max(self.delay, host.crawl_delay)
+        return min(_LONGEST_WAIT, max(self._options.delay, host.crawl_delay))
 
     def is_busy(self, host: Host) -> bool:
         """With a delay, a host gets one request at a time, so the delay is a true minimum."""
-        if self.gap(host) or host.strikes:
-            return bool(host.leases)
-        if any(entry.kind == Kind.ROBOTS for _, _, entry in host.leases.values()):
+        if not host.leases:
+            return False
+        if self.gap(host) or host.suspects or host.trouble or host.needs_check:
             return True
-        earned = self.most_parallel if host.is_seed else 1 + host.kept
-        return len(host.leases) >= min(self.most_parallel, earned)
+        if not all(grant.key for grant in host.leases.values()):
+            return True  # What follows depends on robots.txt, or on a probe.
+        most = self._options.host_concurrency
+        return len(host.leases) >= (most if host.is_seed else min(most, 1 + host.gained))
 
     def rest(self, host: Host, now: float, at_least: float = 0) -> None:
-        wait = min(_LONGEST_WAIT, max(self.gap(host), at_least))
-        host.ready_at = max(host.ready_at, now + wait)
+        host.ready_at = max(host.ready_at, now + max(self.gap(host), min(_LONGEST_WAIT, at_least)))
 
-    def back_off(self, host: Host, now: float, strikes: float) -> bool:
-        """Wait twice as long after each strike. Return whether the host is given up."""
-        host.strikes += strikes
-        is_proven = host.kept >= _PROVEN_PAGES
-        if host.strikes < (_MOST_STRIKES_IF_PROVEN if is_proven else _MOST_STRIKES):
-            self.rest(host, now, self.gap(host) + 2 ** (host.strikes - 1))
-            return False
-        give_up(host, now, _SECOND_CHANCE_AFTER if host.kept or host.is_seed else NEVER)
-        return True
+    def must_wait(self, changes: Transaction, host: Host, url: str, address: str) -> bool:
+        """Whether a gate is shut. If so, the host gets a place in the gate's line.
+
+        The line spreads out the hosts that wait, so they take turns and do not all wake at once.
+        """
+        now = changes.now
+        for limit in self._limits(host, url, address):
+            opens_at = self._opens_at(changes, limit)
+            line_end = self._line_ends.get(limit.gate, 0)
+            spacing = limit.gap / limit.most_counted
+            if opens_at <= now and (host.has_turn or line_end <= now):
+                continue
+            if host.has_turn and opens_at < now + spacing:
+                host.ready_at = opens_at
+                return True
+            if len(self._line_ends) >= _MOST_LINES:
+                self._line_ends = {gate: end for gate, end in self._line_ends.items() if end > now}
+            host.ready_at, host.has_turn = max(opens_at, line_end), True
+            self._line_ends[limit.gate] = host.ready_at + spacing
+            return True
+        return False
+
+    def enter(self, changes: Transaction, host: Host, url: str, grant: Grant) -> None:
+        """Count a request as under way, or as still under way."""
+        host.leases[url] = grant
+        for limit in self._limits(host, url, grant.address):
+            changes.gate(limit.gate).under_way[url] = grant.ends_at + limit.gap
+
+    def leave(self, changes: Transaction, host: Host, url: str, *, was_sent: bool = True) -> None:
+        grant = host.leases.pop(url, None)
+        for limit in self._limits(host, url, grant.address if grant else ""):
+            gate = changes.gate(limit.gate)
+            gate.under_way.pop(url, None)
+            if was_sent:
+                gate.resting.append(changes.now + limit.gap)
+        if was_sent:
+            self.rest(host, changes.now)
+
+    def take_turn(self, changes: Transaction, host: Host, url: str) -> float:
+        """Count a request that has no lease, or return how long it must wait."""
+        limits, now = self._limits(host, url, host.address), changes.now
+        ready_at = host.ready_at
+        for limit in limits:
+            resting = sorted(end for end in changes.gate(limit.gate).resting if end > now)
+            changes.gate(limit.gate).resting = resting
+            if len(resting) >= limit.most_at_once:
+                ready_at = max(ready_at, resting[-limit.most_at_once])
+        if ready_at > now:
+            return ready_at - now
+        for limit in limits:
+            changes.gate(limit.gate).resting.append(now + limit.gap)
+        self.rest(host, now)
+        return 0.0
+
+    def _limits(self, host: Host, url: str, address: str) -> list[_Limit]:
+        limits = []
+        if gap := self.gap(host):
+            limits.append(_Limit(f"name {twin_name(host_of(url))}", gap, 1, 1))
+        if address and (delay := self._options.delay):
+            most = _AT_ONCE_TO_AN_ADDRESS, _IN_A_DELAY_TO_AN_ADDRESS
+            limits.append(_Limit(f"address {address}", delay, *most))
+        return limits
+
+    def _opens_at(self, changes: Transaction, limit: _Limit) -> float:
+        """Return when a gate lets one more request through, or when to ask again."""
+        gate, now = changes.gate(limit.gate), changes.now
+        gate.under_way = {each: end for each, end in gate.under_way.items() if end > now}
+        gate.resting = sorted(end for end in gate.resting if end > now)
+        others = len(gate.under_way)
+        if others >= limit.most_at_once:
+            return now + limit.gap / limit.most_counted
+        room = limit.most_counted - others
+        return gate.resting[-room] if len(gate.resting) >= room else now
 
 
-def give_up(host: Host, now: float, seconds: float = NEVER) -> None:
-    """Set a host aside for the runs under way. Its addresses stay queued."""
-    host.strikes, host.given_up_at, host.given_up_until = 0, now, now + seconds
-
-
-def retry_after(header: str) -> float:
+def retry_after(header: str, now: float) -> float:
     """Return the seconds that a Retry-After header asks for.
 
-    >>> retry_after("120"), retry_after("soon")
-    (120.0, 0.0)
+    >>> retry_after("120", 0), retry_after("Thu, 01 Jan 1970 00:01:00 GMT", 15), retry_after("?", 0)
+    (120.0, 45.0, 0.0)
     """
     try:
         if header.strip().replace(".", "", 1).isdecimal():
             return float(header)
         moment = parsedate_to_datetime(header)
-        return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now
     except (ValueError, OverflowError):
         return 0.0

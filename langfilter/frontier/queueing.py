@@ -1,86 +1,170 @@
-"""Which addresses join the frontier, in which lane, and which lane goes next."""
+"""Which URLs join the frontier, and in which lane they wait."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from langfilter.frontier.entries import Entry, Hint, Host
-from langfilter.frontier.steering import PROMISING, lane_for, lane_scores, unfocused_scores
-from langfilter.frontier.store import Store, Transaction
-from langfilter.urls import host_of, url_id
+from langfilter.frontier import refresh
+from langfilter.frontier.entries import Entry, Found, Hint, Kind, Stage, key_of, origin_of
+from langfilter.frontier.hints import Hinter
+from langfilter.frontier.hosts import Again, Hold, Lane, LaneKey
+from langfilter.frontier.migration import fetched_by_version_1
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.scope import Scope
+from langfilter.frontier.steering import lane_key
+from langfilter.frontier.store import Transaction
+from langfilter.urls import host_of, without_noise
 
-# An address's mark holds its least depth, and how far up the ladder it has come. It is queued
-# again when either improves, and the copy that this leaves behind is skipped in its turn.
-_ORDINARY, _PROMOTED, _TAKEN = range(3)
-_RUNGS = 4
-_TOO_DEEP = "deep "
-_FAILED = "failed "
+MOST_HOPS = 10
 
 
-@dataclass(frozen=True)
+class Context(NamedTuple):
+    """What a page passes on to its links."""
+
+    depth: int
+    misses: int
+    is_suspect: bool
+
+
 class Queueing:
-    store: Store
-    focus: bool
-    max_depth: int | None
-    started_at: float
+    def __init__(self, scope: Scope, options: FrontierOptions) -> None:
+        self._scope = scope
+        self._options = options
+        self._hinter = Hinter(options.languages)
 
-    def add(self, changes: Transaction, entries: Collection[Entry]) -> None:
+    def linked(self, source: Entry, context: Context, links: Iterable[Found]) -> list[Entry]:
+        """Turn a page's links into entries, less those that leave the scope."""
+        entries, home = [], source.origin
+        for link in links:
+            if link.kind != Kind.SITEMAP and not self._scope.covers(host_of(link.url)):
+                continue
+            url = without_noise(link.url)
+            is_local = origin_of(url) == home
+            entries.append(
+                Entry(
+                    url,
+                    key_of(url),
+                    link.kind,
+                    self._hint(url, link, source, context.misses),
+                    depth=context.depth,
+                    referrer=source.url,
+                    referrer_lane=source.lane if is_local and source.key else None,
+                    misses=context.misses if is_local else 0,
+                    is_suspect=context.is_suspect and is_local,
+                    hops=source.hops + 1 if link.kind == Kind.SITEMAP == source.kind else 0,
+                    lastmod=link.lastmod,
+                )
+            )
+        return [entry for entry in entries if entry.hops <= MOST_HOPS]
+
+    def moved(self, source: Entry, target: str, hint: Hint) -> list[Entry]:
+        """Return the entry for where a URL redirects to, if that is to be followed."""
+        is_anywhere = hint == Hint.SEED or source.kind == Kind.SITEMAP
+        if source.hops >= MOST_HOPS or not (is_anywhere or self._scope.covers(host_of(target))):
+            return []
+        url = without_noise(target)
+        is_local = origin_of(url) == source.origin
+        entry = Entry(
+            url,
+            key_of(url),
+            source.kind,
+            hint,
+            depth=source.depth,
+            referrer=source.url,
+            referrer_lane=source.referrer_lane if is_local else None,
+            misses=source.misses,
+            is_suspect=source.is_suspect,
+            hops=source.hops + 1,
+        )
+        return [entry]
+
+    def add(self, changes: Transaction, entries: list[Entry]) -> int:
+        """Queue the new URLs and update the known ones. Return how many were new."""
         if not entries:
-            return
-        # Reading the hosts first makes a shared store notice if their marks change meanwhile.
-        changes.load({host_of(entry.url) for entry in entries})
-        keys = [_key(entry) for entry in entries]
-        for entry, key, stored in zip(entries, keys, self.store.read_marks(keys), strict=True):
-            rung = _PROMOTED if entry.hint <= Hint.STRONG else _ORDINARY
-            if (mark := changes.marks.get(key, stored)) is not None:
-                depth, known_rung = divmod(mark, _RUNGS)
-                is_shallower = self.max_depth is not None and entry.depth < depth
-                if not is_shallower and rung <= known_rung:
-                    continue
-                entry = entry._replace(depth=min(depth, entry.depth))
-            changes.marks[key] = entry.depth * _RUNGS + rung
-            self.push(changes, entry)
+            return 0
+        # Reading the hosts first makes a shared store notice if their entries change meanwhile.
+        changes.load(entry.origin for entry in entries)
+        stored = changes.read([entry.key for entry in entries])
+        old_depths = fetched_by_version_1(changes.store.version_1, entries)
+        fed: dict[int, Lane] = {}
+        count = 0
+        for entry, known in zip(entries, stored, strict=True):
+            if entry.hint == Hint.SEED:
+                self._scope.take_in(changes, changes.host(entry.origin))
+            if known := changes.entries.get(entry.key, known):
+                self._update(changes, known, entry)
+            elif entry.key in old_depths:
+                fetched_at = entry.fetched_at or changes.host(entry.origin).upgraded_at
+                depth = min(entry.depth, old_depths[entry.key])
+                self._recall(changes, entry._replace(fetched_at=fetched_at, depth=depth))
+            elif not entry.has_record:
+                lane = self.place(changes, entry)
+                fed[id(lane)] = lane
+                count += entry.kind != Kind.PDF
+        for lane in fed.values():
+            lane.feeders += lane.key.is_suspect
+        return count
 
-    def push(self, changes: Transaction, entry: Entry) -> None:
-        host = changes.host(host_of(entry.url))
-        if self.is_too_deep(entry.depth):
-            changes.push(host, f"{_TOO_DEEP}{entry.depth}", entry)
-        else:
-            changes.push(host, lane_for(entry, host) if self.focus else f"{Hint.COLD:d}/", entry)
+    def place(self, changes: Transaction, entry: Entry) -> Lane:
+        """Put an entry at the end of the lane where it belongs in this run."""
+        if hold := self._scope.hold_for(entry):
+            return changes.enqueue(entry, LaneKey(hold))
+        if entry.is_refresh:
+            purpose = Again.SOURCE if refresh.is_source(entry) else Again.AGED
+            return changes.enqueue(entry, LaneKey(purpose), changes.now)
+        host, focus = changes.host(entry.origin), self._options.focus
+        key = lane_key(host, entry.url, entry.hint, is_suspect=entry.is_suspect, focus=focus)
+        return changes.enqueue(entry, key)
 
-    def put_back(self, changes: Transaction, entry: Entry, *, for_next_run: bool = False) -> None:
-        """Queue an entry that was taken."""
-        entry = entry._replace(was_taken=True)
-        if for_next_run:
-            changes.push(changes.host(host_of(entry.url)), f"{_FAILED}{self.started_at}", entry)
-        else:
-            self.push(changes, entry)
+    def _hint(self, url: str, link: Found, source: Entry, misses: int) -> Hint:
+        if source.kind == Kind.PAGE and link.kind != Kind.SITEMAP:
+            return self._hinter.hint(url, link.text, link.hreflang, source.url, misses)
+        if self._hinter.hint(url, link.text, link.hreflang, "", misses=1) == Hint.STRONG:
+            return Hint.STRONG
+        return Hint.WARM if source.is_refresh else Hint.SITEMAP
 
-    def take(self, changes: Transaction, entry: Entry) -> bool:
-        """Mark an entry as taken. Return false for a copy that a better one has replaced."""
-        if entry.was_taken:
-            return True
-        key = _key(entry)
-        depth, rung = divmod(self.store.read_marks([key])[0] or 0, _RUNGS)
-        if rung == _TAKEN or entry.depth > depth:
-            return False
-        changes.marks[key] = depth * _RUNGS + _TAKEN
-        return True
+    def _recall(self, changes: Transaction, entry: Entry) -> None:
+        """Put a name to a URL that version 1 fetched, and knew only by its hash."""
+        entry = entry._replace(is_listing=entry.kind == Kind.SITEMAP)
+        changes.save(entry)
+        age = self._options.refresh
+        if age is not None and refresh.is_due(entry, age, changes.now):
+            refresh.queue(changes, entry)
 
-    def is_too_deep(self, depth: int) -> bool:
-        return self.max_depth is not None and depth > self.max_depth
+    def _update(self, changes: Transaction, known: Entry, link: Entry) -> None:
+        """Let a known URL gain from another link to it."""
+        entry = known._replace(
+            hint=min(known.hint, link.hint),
+            depth=min(known.depth, link.depth),
+            misses=min(known.misses, link.misses),
+            is_suspect=known.is_suspect and link.is_suspect,
+            lastmod=link.lastmod or known.lastmod,
+            has_record=known.has_record or (link.has_record and not known.outcome),
+        )
+        if link.kind == Kind.SITEMAP and not known.fetched_at and known.stage == Stage.QUEUED:
+            entry = entry._replace(kind=Kind.SITEMAP)
+        if entry != known:
+            changes.save(entry)
+        is_queued = entry.stage == Stage.QUEUED
+        purpose = changes.host(entry.origin).lane_at(entry.lane).key.purpose if is_queued else None
+        is_shallower = self._options.max_depth is not None and entry.depth < known.depth
 
-    def scores(self, host: Host) -> dict[str, float]:
-        """Score the lanes that this run may fetch from."""
-        scores = lane_scores(host) if self.focus else unfocused_scores(host)
-        if host.leases:  # A page under way may bring better links than a guess.
-            scores = {name: x for name, x in scores.items() if int(name[0]) != Hint.GUESS}
-        for name in host.lanes:
-            if (name.startswith(_TOO_DEEP) and not self.is_too_deep(int(name.split()[1]))) or (
-                name.startswith(_FAILED) and float(name.split()[1]) < self.started_at
-            ):
-                scores[name] = PROMISING
-        return scores
+        if isinstance(purpose, Hint):
+            if (entry.hint, entry.is_suspect) != (known.hint, known.is_suspect):
+                self.place(changes, entry)
+        elif purpose == Hold.TOO_DEEP or (entry.stage == Stage.DONE and not link.lastmod):
+            # A page that is nearer than was thought is fetched again, since its links are too.
+            if is_shallower or (purpose and entry.hint == Hint.SEED):
+                self.place(changes, entry)
+        elif link.lastmod and self._options.refresh is not None:
+            self._heed_lastmod(changes, known, entry, purpose)
 
-
-def _key(entry: Entry) -> int:
-    return int(url_id(entry.url)[:15], 16)
+    def _heed_lastmod(
+        self, changes: Transaction, known: Entry, entry: Entry, purpose: Again | Hold | None
+    ) -> None:
+        is_aged = purpose in (Again.HUB, Again.AGED, Again.AGED_UNWANTED)
+        is_old = changes.now - entry.fetched_at >= (self._options.refresh or 0)
+        if refresh.has_changed(known, entry.lastmod):
+            if is_aged or (entry.stage == Stage.DONE and is_old and not entry.is_listing):
+                refresh.queue(changes, entry, has_changed=True)
+        elif is_aged and refresh.is_vouched_for(entry, entry.lastmod, changes.now):
+            changes.save(changes.dequeue(entry)._replace(is_refresh=False, may_replace=False))

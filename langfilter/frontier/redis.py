@@ -1,192 +1,57 @@
 """The frontier of a shared crawl, in Redis. All values are JSON, numbers or text."""
 
 import json
+import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from typing import Any, Self
 
+from redis import Redis
 from redis.exceptions import RedisError, WatchError
-from scrapy.settings import BaseSettings, Settings
-from scrapy_redis.connection import get_redis_from_settings
 
-from langfilter.crawl.options import CrawlOptions
 from langfilter.errors import LangfilterError
-from langfilter.frontier.entries import ForeignData
-from langfilter.frontier.frontier import LEASE
-from langfilter.frontier.store import Store, T, TextStatus, Transaction
-
-VERSION = 1
+from langfilter.frontier.entries import Entry, ForeignData, Origin, UrlKey
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.store import (
+    BATCH,
+    LEASE,
+    VERSION,
+    Store,
+    T,
+    Table,
+    TextStatus,
+    Transaction,
+    batches,
+)
 
 _CLOCK_CHECK_EVERY = 60.0
-# KEYS: waiting (by due time), ready (by score), scores. ARGV: now.
-_BEST_HOST = """
+_PARAMETERS = {"socket_connect_timeout": 5, "socket_timeout": 10}
+# KEYS: the hosts by due time, the due ones by priority, all priorities. ARGV: now, low, high.
+_FIRST_DUE = """
 for _, host in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 1000)) do
     redis.call('ZREM', KEYS[1], host)
     redis.call('ZADD', KEYS[2], redis.call('HGET', KEYS[3], host), host)
 end
-return redis.call('ZREVRANGE', KEYS[2], 0, 0, 'WITHSCORES')
+return redis.call('ZRANGEBYSCORE', KEYS[2], ARGV[2], '(' .. ARGV[3], 'WITHSCORES', 'LIMIT', 0, 1)
 """
 
 
-class RedisStore(Store):
-    is_shared = True
+class _Keys:
+    """The keys of one crawl."""
 
     def __init__(self, server: Any, name: str) -> None:
         self._server = server
         self._reader = server
-        self._prefix = f"langfilter:{name}:"
-        self._best_host = server.register_script(_BEST_HOST)
-        self._clock_offset = 0.0
-        self._clock_checked_at = -_CLOCK_CHECK_EVERY
+        self._name = name
 
-    @classmethod
-    def connect(cls, options: CrawlOptions, settings: BaseSettings) -> Self:
-        parameters = {"socket_connect_timeout": 5, "socket_timeout": 10, "decode_responses": True}
-        parameters |= settings.getdict("REDIS_PARAMS")
-        try:
-            server = get_redis_from_settings(
-                Settings({"REDIS_URL": options.redis, "REDIS_PARAMS": parameters})
-            )
-        except ValueError:
-            # The library's message may quote the password.
-            raise LangfilterError(
-                "--redis is no Redis address: use redis://[:PASSWORD@]HOST[:PORT][/DB], "
-                "with any punctuation in the password percent-encoded"
-            ) from None
-        store = cls(server, options.shared_name)
-        store._join(options)
-        return store
+    def _key(self, *parts: object) -> str:
+        return ":".join(map(str, ("langfilter", self._name, *parts)))
 
-    def now(self) -> float:
-        if time.monotonic() - self._clock_checked_at >= _CLOCK_CHECK_EVERY:
-            with self._reachable():
-                seconds, microseconds = self._server.time()
-            self._clock_checked_at = time.monotonic()
-            self._clock_offset = seconds + microseconds / 1e6 - self._clock_checked_at
-        return time.monotonic() + self._clock_offset
-
-    def transact(self, work: Callable[[Transaction], T]) -> T:
-        def attempt(pipeline: Any) -> T:
-            self._reader = pipeline
-            try:
-                changes = Transaction(self)
-                result = work(changes)
-            finally:
-                self._reader = self._server
-            pipeline.multi()
-            self._write(pipeline, changes)
-            return result
-
+    def _call(self, command: str, key: str, *arguments: Any, **options: Any) -> Any:
         with self._reachable():
-            result: T = self._server.transaction(attempt, value_from_callable=True)
-        return result
-
-    def read_hosts(self, names: list[str]) -> list[str | None]:
-        # Whatever changes a host's lanes or marks also rewrites this key.
-        keys = [self._key("host", name) for name in names]
-        self._reader.watch(*keys)
-        return list(self._reader.mget(keys))
-
-    def read_marks(self, keys: list[int]) -> list[int | None]:
-        return [None if mark is None else int(mark) for mark in self._call("hmget", "seen", keys)]
-
-    def read_head(self, host: str, lane: str) -> str:
-        # If another worker has just emptied the lane, this transaction will be run again.
-        return self._call("lindex", f"lane:{host}:{lane}", 0) or '[""]'
-
-    def read_robots(self, origin: str) -> str:
-        return self._call("hget", "robots", origin) or ""
-
-    def read_sites(self) -> set[str]:
-        return set(self._call("smembers", "sites"))
-
-    def best_host(self, now: float) -> tuple[str, float] | None:
-        with self._reachable():
-            best = self._best_host(
-                [self._key(key) for key in ("waiting", "ready", "scores")], [now]
-            )
-        return (best[0], float(best[1])) if best else None
-
-    def is_any_waiting(self, until: float, least_score: float) -> bool:
-        hosts = self._call("zrangebyscore", "waiting", "-inf", until, 0, 500)
-        scores = self._call("hmget", "scores", hosts) if hosts else []
-        return any(float(score or 0) >= least_score for score in scores)
-
-    def next_due(self) -> float | None:
-        with self._reachable():
-            both = self._server.pipeline().zcard(self._key("ready"))
-            ready, waiting = both.zrange(self._key("waiting"), 0, 0, withscores=True).execute()
-        return 0.0 if ready else (float(waiting[0][1]) if waiting else None)
-
-    def wake_hosts(self) -> None:
-        self._call("zunionstore", "waiting", {self._key("waiting"): 0})
-
-    def size(self) -> int:
-        return int(self._call("get", "size") or 0)
-
-    def reserve_text(self, digest: bytes, record_id: str) -> TextStatus:
-        # A reservation lapses, so a worker that dies before writing the text does not hide it.
-        key = self._key("storing", digest.hex())
-        with self._reachable():
-            steps = self._server.pipeline().sismember(self._key("texts"), digest)
-            steps.set(key, record_id, nx=True, ex=int(LEASE)).get(key)
-            is_stored, _, holder = steps.execute()
-        if is_stored:
-            return TextStatus.STORED
-        return TextStatus.NEW if holder == record_id else TextStatus.BEING_STORED
-
-    def has_texts(self) -> bool:
-        return bool(self._call("exists", "texts"))
-
-    def close(self) -> None:
-        self._server.close()
-
-    def _join(self, options: CrawlOptions) -> None:
-        ours = {"version": VERSION, "languages": sorted(options.languages)}
-        self._call("setnx", "crawl", json.dumps(ours))
-        try:
-            found = json.loads(self._call("get", "crawl"))
-            is_newer = found["version"] > VERSION
-        except (json.JSONDecodeError, KeyError, TypeError):
-            raise ForeignData from None
-        if is_newer:
-            raise LangfilterError("the shared crawl is from a newer langfilter: upgrade this one")
-        if found["languages"] != ours["languages"]:
-            raise LangfilterError(
-                f"the shared crawl {options.shared_name!r} collects other languages "
-                f"({', '.join(found['languages'])}): give the same --lang, or another --name"
-            )
-
-    def _write(self, pipeline: Any, changes: Transaction) -> None:
-        key = self._key
-        for host, lane in changes.pops:
-            pipeline.lpop(key("lane", host, lane))
-        for host, lane, entry in changes.pushes:
-            pipeline.rpush(key("lane", host, lane), entry)
-        if growth := len(changes.pushes) - len(changes.pops):
-            pipeline.incrby(key("size"), growth)
-        for name, place in changes.places.items():
-            pipeline.set(key("host", name), changes.hosts[name].to_json())
-            pipeline.zrem(key("ready"), name)
-            if place:
-                pipeline.zadd(key("waiting"), {name: place.due})
-                pipeline.hset(key("scores"), name, place.score)
-            else:
-                pipeline.zrem(key("waiting"), name).hdel(key("scores"), name)
-        for name, mapping in (("seen", changes.marks), ("robots", changes.robots)):
-            if mapping:
-                pipeline.hset(key(name), mapping=mapping)
-        for name, members in (("sites", changes.sites), ("texts", changes.texts)):
-            if members:
-                pipeline.sadd(key(name), *members)
-
-    def _call(self, command: str, key: str, *arguments: Any) -> Any:
-        with self._reachable():
-            return getattr(self._reader, command)(self._key(key), *arguments)
-
-    def _key(self, *parts: str) -> str:
-        return self._prefix + ":".join(parts)
+            return getattr(self._reader, command)(self._key(key), *arguments, **options)
 
     @contextmanager
     def _reachable(self) -> Iterator[None]:
@@ -204,3 +69,242 @@ class RedisStore(Store):
                 f"cannot use Redis at {place} ({cause}): "
                 "check the server, then run the same command to resume"
             ) from None
+
+
+class _Version1Keys(_Keys):
+    def read_hosts(self) -> Iterator[str]:
+        if not self._call("exists", "sites"):
+            return
+        pattern = "".join(f"\\{x}" if x in "*?[]\\" else x for x in self._key("host", "")) + "*"
+        with self._reachable():
+            for key in self._server.scan_iter(pattern, BATCH):
+                if state := self._server.get(key):
+                    yield state
+
+    def read_lane(self, host: str, lane: str) -> Iterator[str]:
+        for start in count(0, BATCH):
+            if not (rows := self._call("lrange", f"lane:{host}:{lane}", start, start + BATCH - 1)):
+                return
+            yield from rows
+
+    def read_marks(self, keys: list[UrlKey]) -> list[int | None]:
+        return [None if mark is None else int(mark) for mark in self._call("hmget", "seen", keys)]
+
+    def remove_host(self, host: str, lanes: Collection[str]) -> None:
+        self._call("delete", f"host:{host}", *(self._key("lane", host, lane) for lane in lanes))
+
+    def tidy(self) -> None:
+        self._call("delete", "sites", *map(self._key, ("waiting", "ready", "scores", "size")))
+
+
+class RedisStore(_Keys, Store):
+    is_shared = True
+
+    def __init__(
+        self,
+        server: Any,
+        name: str,
+        languages: frozenset[str],
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        """Join the crawl of that name. The clock is the server's, unless one is given."""
+        super().__init__(server, name)
+        self._first_due = server.register_script(_FIRST_DUE)
+        self._clock = clock or self._server_time
+        self._clock_offset = 0.0
+        self._clock_checked_at = time.monotonic() - _CLOCK_CHECK_EVERY
+        with self._reachable():
+            self._identity: str = server.transaction(
+                lambda pipeline: self._join(pipeline, sorted(languages)),
+                self._key("crawl"),
+                value_from_callable=True,
+            )
+        if self._call("exists", "seen"):
+            self.version_1 = _Version1Keys(server, name)
+
+    @classmethod
+    def connect(
+        cls,
+        url: str,
+        name: str,
+        languages: frozenset[str],
+        parameters: Mapping[str, Any] | None = None,
+    ) -> Self:
+        try:
+            server = Redis.from_url(
+                url, **{**_PARAMETERS, **(parameters or {}), "decode_responses": True}
+            )
+        except ValueError:
+            # The library's message may quote the password.
+            raise LangfilterError(
+                "--redis is no Redis address: use redis://[:PASSWORD@]HOST[:PORT][/DB], "
+                "with any punctuation in the password percent-encoded"
+            ) from None
+        return cls(server, name, languages)
+
+    def now(self) -> float:
+        return self._clock()
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        def attempt(pipeline: Any) -> T:
+            self._reader = pipeline
+            try:
+                changes = Transaction(self)
+                result = work(changes)
+            finally:
+                self._reader = self._server
+            pipeline.multi()
+            self._write(pipeline, changes)
+            return result
+
+        with self._reachable():
+            result: T = self._server.transaction(attempt, value_from_callable=True)
+        return result
+
+    def read(self, table: Table, names: Collection[str]) -> list[str | None]:
+        # Whatever changes a host's lanes or entries also rewrites the host.
+        keys = [self._key("crawl"), *(self._key(table, name) for name in names)]
+        with self._reachable():
+            if self._reader is not self._server:
+                self._reader.watch(*keys)
+            identity, *states = self._reader.mget(keys)
+        self._expect(identity)
+        return list(states)
+
+    def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]:
+        rows = self._call("hmget", "urls", keys) if keys else []
+        return [row and Entry.from_json(row) for row in rows]
+
+    def read_lane(self, origin: Origin, lane: int, count: int) -> list[UrlKey]:
+        keys = self._call("zrange", f"lanes:{origin}:{lane}", 0, count - 1)
+        return [UrlKey(int(key)) for key in keys]
+
+    def read_robots(self, origin: Origin) -> str:
+        return self._call("hget", "robots", origin) or ""
+
+    def read_sites(self) -> set[str]:
+        return set(self._call("smembers", "scope"))
+
+    def read_note(self, name: str) -> str:
+        return self._call("hget", "notes", name) or ""
+
+    def all_hosts(self) -> Iterator[Host]:
+        for origins in batches(sorted(self._call("smembers", "origins"))):
+            yield from map(Host.from_json, filter(None, self.read("origins", origins)))
+
+    def all_entries(self) -> Iterator[Entry]:
+        with self._reachable():
+            for _, row in self._server.hscan_iter(self._key("urls"), count=BATCH):
+                yield Entry.from_json(row)
+
+    def first_due(self, now: float, low: float, high: float) -> tuple[Origin, float] | None:
+        keys = [self._key(key) for key in ("turns", "due", "priorities")]
+        with self._reachable():
+            first = self._first_due(keys, [now, low, high])
+        return (first[0], float(first[1])) if first else None
+
+    def is_any_waiting(self, until: float, high: float) -> bool:
+        origins = self._call("zrangebyscore", "turns", "-inf", until, 0, BATCH)
+        priorities = self._call("hmget", "priorities", origins) if origins else []
+        return any(float(priority or high) < high for priority in priorities)
+
+    def next_due(self) -> float | None:
+        with self._reachable():
+            steps = self._server.pipeline().get(self._key("crawl")).zcard(self._key("due"))
+            steps.zrange(self._key("turns"), 0, 0, withscores=True)
+            identity, due, waiting = steps.execute()
+        self._expect(identity)
+        return 0.0 if due else (float(waiting[0][1]) if waiting else None)
+
+    def size(self) -> int:
+        return int(self.read_note("size") or 0)
+
+    def reserve_text(self, digest: bytes, key: UrlKey) -> TextStatus:
+        # A reservation lapses, so a worker that dies before writing the text does not hide it.
+        reservation = self._key("storing", digest.hex())
+        with self._reachable():
+            steps = self._server.pipeline().sismember(self._key("texts"), digest)
+            steps.set(reservation, key, nx=True, ex=int(LEASE)).get(reservation)
+            is_stored, _, holder = steps.execute()
+        if is_stored:
+            return TextStatus.STORED
+        return TextStatus.NEW if holder == str(key) else TextStatus.BEING_STORED
+
+    def has_texts(self) -> bool:
+        return bool(self._call("exists", "texts"))
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _server_time(self) -> float:
+        if time.monotonic() - self._clock_checked_at >= _CLOCK_CHECK_EVERY:
+            with self._reachable():
+                seconds, microseconds = self._server.time()
+            self._clock_checked_at = time.monotonic()
+            self._clock_offset = seconds + microseconds / 1e6 - self._clock_checked_at
+        return time.monotonic() + self._clock_offset
+
+    def _join(self, pipeline: Any, languages: list[str]) -> str:
+        """Return a description that no other crawl has, not even a later one of this name."""
+        ours = json.dumps({"version": VERSION, "languages": languages, "id": secrets.token_hex(8)})
+        stored: str = pipeline.get(self._key("crawl")) or ours
+        try:
+            found = json.loads(stored)
+            is_newer, collected = found["version"] > VERSION, found["languages"]
+        except (json.JSONDecodeError, KeyError, TypeError):
+            raise ForeignData from None
+        if is_newer:
+            raise LangfilterError("the shared crawl is from a newer langfilter: upgrade this one")
+        if collected != languages:
+            raise LangfilterError(
+                f"the shared crawl {self._name!r} collects other languages "
+                f"({', '.join(collected)}): give the same --lang, or another --name"
+            )
+        if stored != ours and found["version"] == VERSION:
+            return stored
+        pipeline.multi()
+        pipeline.set(self._key("crawl"), ours)
+        return ours
+
+    def _expect(self, identity: str | None) -> None:
+        if identity != self._identity:
+            raise LangfilterError(
+                f"Redis has lost the shared crawl {self._name!r}: it came back empty, or the keys "
+                "were deleted. Restore its data to resume, or run the same command to start again "
+                "from the seeds. Run Redis with `appendonly yes` and no eviction"
+            )
+
+    def _write(self, pipeline: Any, changes: Transaction) -> None:
+        key = self._key
+        for slot in changes.removed:
+            pipeline.zrem(key("lanes", slot.origin, slot.lane), slot.key)
+        for slot in changes.added.values():
+            pipeline.zadd(key("lanes", slot.origin, slot.lane), {slot.key: slot.order})
+        if changes.growth:
+            pipeline.hincrby(key("notes"), "size", changes.growth)
+        states = {key("origins", name): host.to_json() for name, host in changes.hosts.items()}
+        states |= {key("gates", name): gate.to_json() for name, gate in changes.gates.items()}
+        if states:
+            pipeline.mset(states)
+        if changes.added:
+            pipeline.sadd(key("origins"), *{slot.origin for slot in changes.added.values()})
+        for origin, turn in changes.turns.items():
+            pipeline.zrem(key("due"), origin)
+            if turn:
+                pipeline.zadd(key("turns"), {origin: turn.due})
+                pipeline.hset(key("priorities"), origin, turn.priority)
+            else:
+                pipeline.zrem(key("turns"), origin).hdel(key("priorities"), origin)
+        hashes: dict[str, Mapping[Any, str]] = {
+            "urls": {url_key: entry.to_json() for url_key, entry in changes.entries.items()},
+            "robots": changes.robots,
+            "notes": changes.notes,
+        }
+        for name, mapping in hashes.items():
+            if mapping:
+                pipeline.hset(key(name), mapping=mapping)
+        if changes.sites:
+            pipeline.sadd(key("scope"), *changes.sites)
+        for digest, is_current in changes.texts.items():
+            (pipeline.sadd if is_current else pipeline.srem)(key("texts"), digest)
+            pipeline.delete(key("storing", digest.hex()))

@@ -1,98 +1,113 @@
-"""Spending requests where the language is.
+"""Spending requests where new text in the language is.
 
-A host's addresses wait in lanes, one for each hint and section. A lane's score is the chance
-that its next page is kept: its own record so far, blended with that of the host's other lanes
-with the same hint, blended in turn with what the hint is worth anywhere.
+A host's URLs wait in lanes, one for each hint and section. A lane's score is the new text that
+its next page should give: its own yield so far, blended with that of the host's other lanes with
+the same hint, blended in turn with what the hint is worth anywhere.
 """
 
 import re
-import zlib
 from collections import defaultdict
 
-from langfilter.frontier.entries import Entry, Hint, Host, Lane
+from langfilter.frontier.entries import Hint
+from langfilter.frontier.hosts import Again, Host, Lane, LaneKey
 
 PROMISING = 0.08
-"""Lanes below this score wait until no better lane has anything left, anywhere."""
+"""Lanes below this score get few requests while any better lane has work, anywhere."""
 
+# These numbers were fitted to the simulated webs of benchmarks.steering.
 _PRIORS = {
     Hint.SEED: 1.0,
     Hint.STRONG: 0.8,
     Hint.WARM: 0.6,
     Hint.COLD: 0.25,  # Five probes of a new host, each in another section, or two in one.
-    Hint.FAR: 0.03,
-    Hint.DATED: 0.1,
     Hint.SITEMAP: 0.2,
+    Hint.FAR: 0.03,
     Hint.GUESS: 0.01,
 }
 _PRIOR_WEIGHT = 2  # In fetches.
 _SECTION_TRUST = 0.8
+_SUSPECT_TRUST = 0.5
 _SEED_BONUS = 3
+_HUB_PRIOR = 0.9
+# Pages that are fetched again follow every promising new page.
+_SCORES_AGAIN = {
+    Again.SOURCE: 1.0,
+    Again.HUB: 1.04 * PROMISING,
+    Again.AGED: 1.03 * PROMISING,
+    Again.CONFIRM: 1.02 * PROMISING,
+    Again.AGED_UNWANTED: 0.5 * PROMISING,
+    Again.RETRY: PROMISING,
+}
 _MOST_LANES = 40
-_CALENDAR_PROBES = 10
-_LEAST_CALENDAR_YIELD = 0.35
-_TEMPLATE_WORTH = 0.3
-_RECENT_SHAPES = 12
 
-_SECTION = re.compile(r"[^/]*//[^/]*(/(?:[^/?]{1,40}/){0,2})")
+_SECTION = re.compile(r"[^/]*//[^/]*(/(?:[^/?]{1,40}/)?)((?:[^/?]{1,40}/)?)")
 _DIGITS = re.compile(r"\d+")
 
 
-def lane_for(entry: Entry, host: Host) -> str:
-    """Name a lane: the hint's digit, then up to two folders with their numbers blanked."""
-    section = _SECTION.match(entry.url)
-    name = f"{int(entry.hint)}{_DIGITS.sub('0', section[1]) if section else '/'}"
-    return name if name in host.lanes or len(host.lanes) < _MOST_LANES else f"{name[0]}*"
+def lane_key(host: Host, url: str, hint: Hint, *, is_suspect: bool, focus: bool = True) -> LaneKey:
+    """Choose a lane by the URL's first two folders, with their numbers blanked.
+
+    A possible trap gets one folder, so that it cannot spread over many lanes.
+    """
+    folders = _SECTION.match(url)
+    if not focus and hint not in (Hint.SEED, Hint.GUESS):
+        hint = Hint.COLD
+    if not folders or not (focus or is_suspect):
+        return LaneKey(hint, "/", is_suspect)
+    section = folders[1] + ("?" * ("?" in url) if is_suspect else folders[2])
+    key = LaneKey(hint, _DIGITS.sub("0", section), is_suspect)
+    return key if key in host.lanes or len(host.lanes) < _MOST_LANES else key._replace(section="*")
 
 
-def lane_scores(host: Host) -> dict[str, float]:
-    """Score the lanes that are worth any request. Held lanes have no digit, and are left out."""
-    lanes = {name: lane for name, lane in host.lanes.items() if name[0].isdigit()}
-    totals: dict[str, Lane] = defaultdict(Lane)
-    for name, lane in lanes.items():
-        for total in (totals[name[0]], totals[name[1:]]):
-            total.fetched += lane.fetched
-            total.kept += lane.kept
+def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
+    totals: dict[int | str, list[float]] = defaultdict(lambda: [0, 0])
+    for (purpose, section, _), lane in host.lanes.items():
+        if lane.fetched:
+            for total in (totals[purpose], totals[section]):
+                total[0] += lane.gained
+                total[1] += lane.fetched
 
-    scores = {}
-    for name, lane in lanes.items():
-        hint, section = int(name[0]), totals[name[1:]]
-        if hint == Hint.DATED and _is_spent_calendar(lane):
+    scores = []
+    for lane in lanes:
+        hint, section, is_suspect = lane.key
+        if not isinstance(hint, Hint):
+            scores.append(_score_again(host, lane))
             continue
-        prior = _blend(totals[name[0]], _PRIORS[Hint(hint)])
-        if section.kept and hint in (Hint.STRONG, Hint.WARM, Hint.COLD):
-            prior = max(prior, _SECTION_TRUST * section.kept / max(1, section.fetched))
-        score = 1.0 if hint == Hint.SEED else _blend(lane, prior)
-        is_sitemap = hint in (Hint.SITEMAP, Hint.GUESS)
-        if is_sitemap and (host.kept or (host.is_seed and not lane.fetched)):
+        prior = _blend(*totals[hint], prior=_PRIORS[hint])
+        gained, fetched = totals[section]
+        if gained and hint <= Hint.COLD:
+            prior = max(prior, _SECTION_TRUST * gained / fetched)
+        if is_suspect and hint > Hint.STRONG:
+            prior *= _SUSPECT_TRUST
+        score = 1.0 if hint == Hint.SEED else _blend(lane.gained, lane.fetched, prior=prior)
+        is_sitemap = hint == Hint.GUESS or (hint == Hint.SITEMAP and not lane.fetched)
+        if is_sitemap and (host.has_records or host.is_seed):
             score = max(score, PROMISING)
         if host.is_seed and score < PROMISING:  # It goes first among the last.
             score = min(_SEED_BONUS * score, 0.99 * PROMISING)
-        scores[name] = score
+        scores.append(score)
     return scores
 
 
-def unfocused_scores(host: Host) -> dict[str, float]:
-    """Take turns among the hosts, whatever they yield."""
-    fetched = sum(lane.fetched for lane in host.lanes.values())
-    return {name: PROMISING + 1 / (2 + fetched) for name in host.lanes if name[0].isdigit()}
+def unfocused_scores_of(host: Host, lanes: list[Lane]) -> list[float]:
+    """Take turns among the lanes, whatever they yield."""
+    scores = []
+    for lane in lanes:
+        if lane.key.purpose in (Hint.SEED, Again.SOURCE, Hint.GUESS):
+            scores.append(PROMISING if lane.key.purpose == Hint.GUESS else 1.0)
+        elif isinstance(lane.key.purpose, Again):
+            scores.append(max(PROMISING, _score_again(host, lane)))
+        else:
+            scores.append(0.9 + 1 / (20 + lane.fetched))
+    return scores
 
 
-def shape_of(text: str) -> int:
-    """Give the same number to pages that differ only in their numbers."""
-    return zlib.crc32(text.encode().translate(None, b"0123456789 \n"))
+def _score_again(host: Host, lane: Lane) -> float:
+    score = _SCORES_AGAIN[Again(lane.key.purpose)]
+    if lane.key.purpose == Again.HUB:
+        return max(score, _blend(lane.gained, lane.fetched, prior=_HUB_PRIOR))
+    return score if host.has_records or host.is_seed or score == 1 else score / 2
 
 
-def worth(host: Host, shape: int) -> float:
-    """Return what a kept page adds to its lane's yield, and remember its shape."""
-    if shape in host.recent_shapes:
-        return _TEMPLATE_WORTH
-    host.recent_shapes = [shape, *host.recent_shapes[: _RECENT_SHAPES - 1]]
-    return 1.0
-
-
-def _blend(record: Lane, prior: float) -> float:
-    return (record.kept + _PRIOR_WEIGHT * prior) / (record.fetched + _PRIOR_WEIGHT)
-
-
-def _is_spent_calendar(lane: Lane) -> bool:
-    return lane.fetched >= _CALENDAR_PROBES and lane.kept < _LEAST_CALENDAR_YIELD * lane.fetched
+def _blend(gained: float, fetched: float, *, prior: float) -> float:
+    return (gained + _PRIOR_WEIGHT * prior) / (fetched + _PRIOR_WEIGHT)

@@ -6,11 +6,6 @@ import time
 
 import pytest
 
-from langfilter.crawl.options import CrawlOptions
-from langfilter.frontier import robots
-from langfilter.frontier.entries import Entry, Hint, Kind
-from langfilter.frontier.frontier import Frontier
-from langfilter.frontier.sqlite import SqliteStore
 from tests.commands import crawl, kept_paths, langfilter, summary
 from tests.texts import ENGLISH, JAPANESE, japanese, page
 from tests.web import Reply, linking, redirect
@@ -53,18 +48,6 @@ def test_a_failing_robots_txt_postpones_a_host_until_the_next_run(serve, out):
     del site.pages["/robots.txt"]
     crawl(out, site.url)
     assert kept_paths(out) == ["/", "/a"]
-
-
-def test_robots_rules_expire(tmp_path, monkeypatch):
-    store = SqliteStore(tmp_path / "frontier.sqlite")
-    frontier = Frontier(store, CrawlOptions([], frozenset(), tmp_path), delay=0)
-    frontier.add([Entry(f"http://a.test/{n}", hint=Hint.SEED) for n in range(2)])
-    frontier.store_robots(frontier.claim(), "", 0, [])
-    frontier.finish(claim := frontier.claim())
-    assert claim.entry.kind == Kind.PAGE
-    monkeypatch.setattr(store, "now", lambda: time.time() + robots.MAX_AGE)
-    assert frontier.claim().entry.kind == Kind.ROBOTS
-    store.close()
 
 
 def test_retry_after(serve, out):

@@ -1,0 +1,110 @@
+"""Pages that stand in for others: a site's answer to any URL, and maintenance notices."""
+
+import re
+from urllib.parse import unquote
+from zlib import crc32
+
+from langfilter.frontier.entries import Entry, Failure, Outcome, Stage, Visit
+from langfilter.frontier.failures import Failures
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.store import Transaction
+
+NOTICE = "the same page for many URLs"
+
+_WINDOW = 16
+_SHORT = 1000  # In characters.
+_REPEATS_BEFORE_A_CHECK = 5
+_MOST_REPEATS = 10
+# Fewer are enough when records are at stake.
+_DOUBTS_BEFORE_A_CHECK = 2
+_DOUBTS_OF_A_NOTICE = 5
+
+_MAINTENANCE = re.compile(
+    "メンテナンス(?:中|の?ため|作業|を[実行])|засвар(?:ын ажил|тай| үйлчилгээ хий)"
+    "|[维維][护護]中|正在[维維][护護]"
+    "|(?:under|for|scheduled|undergoing) maintenance|maintenance (?:mode|in progress)",
+    re.I,
+)
+_DIGITS = re.compile(r"\d+")
+
+
+def says_maintenance(text: str) -> bool:
+    return len(text) <= _SHORT and bool(_MAINTENANCE.search(text))
+
+
+def fingerprint(url: str, text: str) -> int:
+    """Give one number, never 0, to texts that differ only in quoting their own URLs.
+
+    >>> fingerprint("http://a.jp/x", "No /x here") == fingerprint("http://a.jp/y", "No /y here")
+    True
+    """
+    target = "/" + url.split("/", 3)[-1]
+    for echo in (url, target, target.partition("?")[0]):
+        if len(echo) > 1:
+            text = text.replace(echo, "").replace(unquote(echo), "")
+    if says_maintenance(text):
+        text = _DIGITS.sub("", text)  # It may tell the time.
+    return crc32(text.encode("utf-8", "replace")) or 1
+
+
+def made_up_url(host: Host) -> str:
+    return f"{host.origin}/langfilter-checks-that-this-page-is-missing"
+
+
+def is_doubtful(entry: Entry, visit: Visit) -> bool:
+    """Whether a recorded page's new text may be a notice, and not a new version."""
+    lost_validators = (entry.etag or entry.last_modified) and not (
+        visit.etag or visit.last_modified
+    )
+    has_shrunk = not entry.size or 2 * len(visit.text) < entry.size
+    return len(visit.text) <= _SHORT and bool(lost_validators or has_shrunk)
+
+
+def witness(
+    changes: Transaction,
+    failures: Failures,
+    entry: Entry,
+    visit: Visit,
+    shown: int,
+    new_links: int,
+) -> None:
+    """Remember what a URL showed, and act if too many others have shown the same."""
+    host = changes.host(entry.origin)
+    earlier = [(key, each) for key, each in host.answers[1 - _WINDOW :] if key != entry.key]
+    host.answers = [*earlier, (entry.key, shown)]
+    if not shown:
+        return
+    repeats = sum(each == shown for _, each in host.answers)
+    is_explicit = says_maintenance(visit.text) and visit.outcome != Outcome.UNCHANGED
+    if repeats > 1 and new_links and not is_explicit:
+        host.harmless = shown  # A notice has the same links each time.
+    if shown == host.harmless:
+        return
+
+    is_doubted = entry.doubted == shown
+    if is_explicit:
+        is_notice = repeats > 1 or not (entry.depth or new_links)
+    else:
+        is_short = 0 < len(visit.text) <= _SHORT and visit.outcome != Outcome.SOFT_404
+        is_notice = is_short and repeats >= (_DOUBTS_OF_A_NOTICE if is_doubted else _MOST_REPEATS)
+    if is_notice:
+        declare(changes, failures, host, shown)
+    elif repeats == (_DOUBTS_BEFORE_A_CHECK if is_doubted else _REPEATS_BEFORE_A_CHECK):
+        host.repeated = shown
+        host.needs_check = failures.control_of(host) is not None
+        host.repeated *= host.needs_check
+
+
+def declare(changes: Transaction, failures: Failures, host: Host, shown: int) -> None:
+    """Take an answer for a notice, and keep for later the URLs that gave it."""
+    keys = [key for key, each in host.answers if each == shown]
+    host.answers = [(key, each) for key, each in host.answers if each != shown]
+    host.notice, host.repeated = shown, 0
+    if host.missing_page == shown:
+        host.missing_page = None
+    for entry in filter(None, changes.read(keys)):
+        if entry.stage != Stage.LEASED:
+            again = entry._replace(may_replace=True, outcome=Outcome.POSTPONED, doubted=0)
+            if not entry.doubted:  # What it holds came from the notice.
+                again = again._replace(etag="", last_modified="", size=1)
+            failures.charge(changes, again, Failure.NOTICE, NOTICE)

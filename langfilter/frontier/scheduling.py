@@ -1,0 +1,311 @@
+"""Which host goes next, with which URL, and the leases that this worker holds.
+
+Hosts stand in four lines. Promising ones go before the rest. New, slow and dead hosts have lines
+and requests of their own, so that they cannot use up those of the hosts that answer promptly.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial
+
+from langfilter.frontier import notices
+from langfilter.frontier.entries import (
+    NO_KEY,
+    Entry,
+    Event,
+    Hint,
+    Kind,
+    Lease,
+    Origin,
+    Stage,
+    origin_of,
+)
+from langfilter.frontier.failures import Failures
+from langfilter.frontier.hosts import Again, Grant, Hold, Host, Lane, LaneKey
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.politeness import Politeness
+from langfilter.frontier.scope import Scope
+from langfilter.frontier.steering import PROMISING, scores_of, unfocused_scores_of
+from langfilter.frontier.store import LEASE, Store, T, Transaction, Turn
+from langfilter.frontier.traps import is_trap
+from langfilter.urls import host_of
+
+DISALLOWED = "disallowed by robots.txt"
+PROMPT = 2.0
+"""A host that takes longer than this many seconds to answer is slow."""
+
+_LINE_WIDTH = 1e10  # A priority is a line's number times this, plus a time or a score.
+_EXPLORE_EVERY = 40  # One lease in so many goes to a host that promises little.
+_MOST_SKIPS = 200  # In one call, so that the event loop gets its turn.
+# A page under way may bring better links than these, or news of what has changed.
+_AFTER_THE_SOURCES = (Hint.GUESS, Again.CONFIRM)
+_AGED = (Again.HUB, Again.AGED, Again.AGED_UNWANTED)
+
+
+class _Line(IntEnum):
+    PROMISING = 0
+    PROMISING_SLOW = 1
+    OTHER = 2
+    OTHER_SLOW = 3
+
+
+class Scheduler:
+    def __init__(
+        self,
+        store: Store,
+        options: FrontierOptions,
+        scope: Scope,
+        politeness: Politeness,
+        failures: Failures,
+        report: Callable[[Event], None],
+    ) -> None:
+        self._store = store
+        self._options = options
+        self._scope = scope
+        self._politeness = politeness
+        self._failures = failures
+        self._report = report
+        self._scores_of = scores_of if options.focus else unfocused_scores_of
+        self._held: dict[tuple[Origin, str], float] = {}
+        """This worker's leases, each with when it began."""
+        self._young: dict[tuple[Origin, str], _Line] = {}
+        self._renewed_at = store.now()
+        self._since_exploring = 0
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run ``work``, and give each host that it touched its next turn."""
+
+        def work_and_line_up(changes: Transaction) -> tuple[T, list[Event]]:
+            result = work(changes)
+            for host in list(changes.hosts.values()):
+                changes.turns[host.origin] = self._turn(changes, host)
+            return result, changes.events
+
+        result, events = self._store.transact(work_and_line_up)
+        for event in events:
+            self._report(event)
+        return result
+
+    def lease(self) -> Lease | None:
+        for _ in range(_MOST_SKIPS):
+            now = self._store.now()
+            if not (first := self._first_host(now)):
+                return None
+            origin, priority = first
+            self._scope.catch_up(host_of(origin))
+            if found := self.transact(partial(self._next_of, origin=origin)):
+                line = _Line(int(priority // _LINE_WIDTH))
+                self._held[origin, found.url], self._young[origin, found.url] = now, line
+                self._since_exploring = 0 if line >= _Line.OTHER else self._since_exploring + 1
+                return found
+        return None
+
+    def admit(self, lease: Lease, address: str) -> bool:
+        def work(changes: Transaction) -> bool:
+            host = changes.host(lease.origin)
+            if origin_of(lease.url) == host.origin:
+                host.address = address
+            if not (grant := host.leases.get(lease.url)):
+                return False
+            self._politeness.leave(changes, host, lease.url, was_sent=False)
+            host.has_turn = True  # It has waited for its lease already.
+            if self._politeness.must_wait(changes, host, lease.url, address):
+                put_back(changes, host, self._current(changes, lease))
+                return False
+            host.has_turn = False
+            self._politeness.enter(changes, host, lease.url, grant._replace(address=address))
+            return True
+
+        if not self._options.delay:
+            return True
+        grant = self._store.read_host(lease.origin).leases.get(lease.url)
+        if (grant and grant.address == address) or self.transact(work):
+            return True
+        self._forget(lease)
+        return False
+
+    def settle(self, lease: Lease, work: Callable[[Transaction, Host, Entry], None]) -> None:
+        """End a lease. ``work`` gets its entry as it is now, since links may have changed it."""
+
+        def end_and_work(changes: Transaction) -> None:
+            host = changes.host(lease.origin)
+            self._politeness.leave(changes, host, lease.url)
+            host.is_prompt = changes.now - began_at < PROMPT
+            work(changes, host, self._current(changes, lease))
+
+        began_at = self._held.get((lease.origin, lease.url), 0.0)
+        self.transact(end_and_work)
+        self._forget(lease)
+
+    def renew_leases(self) -> None:
+        def renew(changes: Transaction, origin: Origin, url: str) -> None:
+            host = changes.host(origin)
+            if grant := host.leases.get(url):
+                later = grant._replace(ends_at=changes.now + LEASE)
+                self._politeness.enter(changes, host, url, later)
+
+        now = self._store.now()
+        if now - self._renewed_at >= LEASE / 3:
+            for (origin, url), began_at in list(self._held.items()):
+                if began_at <= self._renewed_at:
+                    self.transact(partial(renew, origin=origin, url=url))
+            self._renewed_at = now
+
+    def recover_leases(self, changes: Transaction, host: Host, ended_by: float) -> bool:
+        """Queue again what a dead worker was fetching."""
+        lapsed = {url: grant for url, grant in host.leases.items() if grant.ends_at <= ended_by}
+        for url, grant in lapsed.items():
+            if (host.origin, url) in self._held:  # This worker is slow, not dead.
+                later = grant._replace(ends_at=changes.now + LEASE)
+                self._politeness.enter(changes, host, url, later)
+                continue
+            self._politeness.leave(changes, host, url)
+            if (entry := changes.read([grant.key])[0]) and entry.stage == Stage.LEASED:
+                put_back(changes, host, entry)
+        return bool(lapsed)
+
+    def open_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
+        """Return the lanes that this run may fetch from."""
+        is_full = self._scope.is_full(changes, host)
+        return [
+            lane
+            for (purpose, _, is_suspect), lane in host.lanes.items()
+            if lane.queued
+            and not isinstance(purpose, Hold)
+            and not (is_full and isinstance(purpose, Hint))
+            and not (is_suspect and not self._options.follow_traps and is_trap(host, lane))
+        ]
+
+    def _first_host(self, now: float) -> tuple[Origin, float] | None:
+        for key in list(self._young):
+            if now - self._held[key] < PROMPT:
+                break
+            del self._young[key]
+        lines, options = list(self._young.values()), self._options
+        prompt = lines.count(_Line.PROMISING) + lines.count(_Line.OTHER)
+        has_prompt_room = prompt < options.concurrency and len(self._held) < options.most_leases
+        has_slow_room = len(self._held) < options.most_leases - options.concurrency
+
+        def first_in(line: _Line) -> tuple[Origin, float] | None:
+            low, high = line + (not has_prompt_room), line + 1 + has_slow_room
+            if low >= high:
+                return None
+            return self._store.first_due(now, low * _LINE_WIDTH, high * _LINE_WIDTH)
+
+        if self._since_exploring >= _EXPLORE_EVERY:
+            if first := first_in(_Line.OTHER):
+                return first
+            self._since_exploring = 0
+        if first := first_in(_Line.PROMISING):
+            return first
+        # The others also wait while a promising host that answers promptly keeps its delay.
+        if min(lines, default=_Line.OTHER) < _Line.OTHER or self._store.is_any_waiting(
+            now + LEASE, _Line.PROMISING_SLOW * _LINE_WIDTH
+        ):
+            return None
+        return first_in(_Line.OTHER)
+
+    def _available_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
+        lanes = self.open_lanes(changes, host)
+        if not host.leases:
+            return lanes
+        waiting: tuple[Hint | Again, ...] = _AFTER_THE_SOURCES
+        if any(grant.is_listing for grant in host.leases.values()):
+            waiting += _AGED
+        return [lane for lane in lanes if lane.key.purpose not in waiting]
+
+    def _turn(self, changes: Transaction, host: Host) -> Turn | None:
+        lanes = self._available_lanes(changes, host)
+        if not (lanes or host.leases or host.needs_check):
+            return None
+        due = max(host.ready_at, self._failures.paused_until(host))
+        is_blocked = not lanes or self._politeness.is_busy(host) or due > changes.now
+        if host.leases and (is_blocked or self._needs_probe(host)):
+            due = min(grant.ends_at for grant in host.leases.values())
+        score = max(self._scores_of(host, lanes), default=0.0)
+        score = max(score, PROMISING * host.needs_check, *(x.score for x in host.leases.values()))
+        line = 2 * (score < PROMISING) + (not host.is_prompt)
+        # A promising host goes ahead of a better one that was served more recently.
+        place = host.served_at + 1 / score if score >= PROMISING else 1 - score
+        return Turn(due if due > changes.now else 0.0, line * _LINE_WIDTH + place)
+
+    def _next_of(self, changes: Transaction, origin: Origin) -> Lease | None:
+        host = changes.host(origin)
+        if self.recover_leases(changes, host, changes.now):
+            return None
+        turn = self._turn(changes, host)
+        if turn is None or turn.due:
+            return None
+        if host.needs_check:
+            return self._check(changes, host)
+
+        lanes = self._available_lanes(changes, host)
+        scores = self._scores_of(host, lanes)
+        score = max(scores)
+        entries = self._store.first_entries(host, lanes[scores.index(score)], 1)
+        if not entries:
+            return None  # Another worker has just emptied the lane, so this will be run again.
+        [entry] = entries
+        if hold := self._scope.hold_for(entry):
+            changes.enqueue(entry, LaneKey(hold))
+            return None
+        if self._scope.needs_robots(host, changes.now):
+            url, hops = host.robots_redirect or (f"{origin}/robots.txt", 0)
+            return self._begin(changes, host, Entry(url, kind=Kind.ROBOTS, hops=hops), score)
+        if not self._scope.allows(host, entry.url):
+            if entry.hint == Hint.GUESS:
+                changes.save(changes.dequeue(entry))
+                return None
+            changes.enqueue(entry, LaneKey(Hold.DISALLOWED))
+            changes.events.append(Event(entry.url, DISALLOWED))
+            return None
+        if self._needs_probe(host) and entry.kind == Kind.PAGE:
+            if self._scope.allows(host, url := notices.made_up_url(host)):
+                return self._begin(changes, host, Entry(url, kind=Kind.PROBE), score)
+            host.missing_page = 0
+        return self._begin(changes, host, entry, score)
+
+    def _needs_probe(self, host: Host) -> bool:
+        return host.has_records and host.missing_page is None and not host.trouble
+
+    def _check(self, changes: Transaction, host: Host) -> Lease | None:
+        key = self._failures.control_of(host)
+        if not (key and (control := changes.read([key])[0])):
+            host.needs_check = False
+            return None
+        probe = control._replace(kind=Kind.PROBE, is_refresh=True, referrer="")
+        return self._begin(changes, host, probe, PROMISING)
+
+    def _begin(self, changes: Transaction, host: Host, entry: Entry, score: float) -> Lease | None:
+        # A redirected robots.txt counts against the host that it goes to.
+        target = changes.host(entry.origin)
+        if target.ready_at > changes.now:
+            host.ready_at = target.ready_at
+            return None
+        if self._politeness.must_wait(changes, host, entry.url, target.address):
+            return None
+        key = NO_KEY
+        if entry.kind in (Kind.PAGE, Kind.SITEMAP):
+            host.pages += entry.kind == Kind.PAGE and not (entry.fetched_at or entry.was_sent)
+            key, entry = entry.key, changes.dequeue(entry)
+            changes.save(entry := entry._replace(stage=Stage.LEASED, was_sent=True))
+        host.served_at, host.has_turn = changes.now, False
+        grant = Grant(changes.now + LEASE, key, target.address, score, entry.is_listing)
+        self._politeness.enter(changes, host, entry.url, grant)
+        return Lease(host.origin, entry)
+
+    def _current(self, changes: Transaction, lease: Lease) -> Entry:
+        if lease.kind in (Kind.ROBOTS, Kind.PROBE):
+            return lease.entry
+        # If the lease has lapsed, the URL is back in a lane.
+        return changes.dequeue(changes.read([lease.entry.key])[0] or lease.entry)
+
+    def _forget(self, lease: Lease) -> None:
+        self._held.pop((lease.origin, lease.url), None)
+        self._young.pop((lease.origin, lease.url), None)
+
+
+def put_back(changes: Transaction, host: Host, entry: Entry) -> None:
+    """Return a URL to the front of its lane."""
+    if entry.kind in (Kind.PAGE, Kind.SITEMAP):
+        changes.enqueue(entry, host.lane_at(entry.lane).key, order=0)

@@ -1,0 +1,91 @@
+"""Which URLs a run may fetch at all."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import unquote
+
+from langfilter.frontier import robots
+from langfilter.frontier.entries import Entry, Hint, Kind, Origin
+from langfilter.frontier.hints import repeats_itself
+from langfilter.frontier.hosts import Hold, Host
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.store import Store, Transaction
+from langfilter.urls import host_of, is_within, site_of
+
+_MOST_PARSED_RULES = 2000
+
+
+class Scope:
+    def __init__(self, store: Store, options: FrontierOptions) -> None:
+        self._store = store
+        self._options = options
+        self._sites = store.read_sites()
+        self._include = [re.compile(pattern) for pattern in options.include]
+        self._exclude = [re.compile(pattern) for pattern in options.exclude]
+        self._rules = lru_cache(_MOST_PARSED_RULES)(self._parse_rules)
+
+    def covers(self, host: str) -> bool:
+        return self._options.discover or is_within(host, self._sites)
+
+    def take_in(self, changes: Transaction, host: Host) -> None:
+        """Make a host a seed, and bring its site into the scope."""
+        host.is_seed = True
+        changes.sites.add(site_of(host.name))
+        self._sites |= changes.sites
+
+    def catch_up(self, host: str) -> None:
+        """Another worker may have followed a seed to a new site."""
+        if self._store.is_shared and not self.covers(host):
+            self._sites |= self._store.read_sites()
+
+    def hold_for(self, entry: Entry) -> Hold | None:
+        """Return what keeps this run from a URL, other than robots.txt."""
+        options, url = self._options, entry.url
+        if entry.kind == Kind.PDF:
+            return Hold.PDF
+        if entry.hint == Hint.SEED:
+            return None
+        is_page = entry.kind == Kind.PAGE
+        # A site may keep the sitemap that it names on another host.
+        if (is_page or entry.hint == Hint.GUESS) and not self.covers(host_of(url)):
+            return Hold.OUT_OF_SCOPE
+        if _matches(self._exclude, url):
+            return Hold.EXCLUDED
+        if is_page and self._include and not _matches(self._include, url):
+            return Hold.NOT_INCLUDED
+        if options.max_depth is not None and entry.depth > options.max_depth:
+            return Hold.TOO_DEEP
+        return Hold.REPEATING_PATH if not options.follow_traps and repeats_itself(url) else None
+
+    def is_full(self, changes: Transaction, host: Host) -> bool:
+        """Whether a host has had all the pages that it may, over http and https together."""
+        if (most := self._options.max_pages_per_host) is None:
+            return False
+        return sum(changes.host(twin).pages for twin in twins_of(host)) >= most
+
+    def needs_robots(self, host: Host, now: float) -> bool:
+        return self._options.obey_robots and host.robots_expire_at <= now
+
+    def rules(self, host: Host) -> robots.Rules:
+        return self._rules(host.origin, host.robots_expire_at)
+
+    def allows(self, host: Host, url: str) -> bool:
+        return not self._options.obey_robots or self.rules(host).allows(url)
+
+    def _parse_rules(self, origin: Origin, _expiry: float) -> robots.Rules:
+        return robots.Rules(self._store.read_robots(origin), self._options.robots_agent)
+
+
+def twins_of(host: Host) -> list[Origin]:
+    return [Origin(f"{scheme}://{host.name}") for scheme in ("http", "https")]
+
+
+def twin_name(host: str) -> str:
+    """Return the name that a host shares with its ``www.`` twin."""
+    return host.removeprefix("www.")
+
+
+def _matches(patterns: Iterable[re.Pattern[str]], url: str) -> bool:
+    # People write /ニュース/ and not its escapes.
+    return any(pattern.search(url) or pattern.search(unquote(url)) for pattern in patterns)

@@ -1,0 +1,191 @@
+"""Whole crawls of a real frontier, with a clock and a web that are only data."""
+
+import hashlib
+import heapq
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from langfilter.frontier.entries import Failure, Found, Kind, Outcome, Visit
+from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.robots import Rules
+
+LANGUAGES = frozenset({"ja"})
+HOME = "http://a.test/"
+DAY = 86400
+TIMEOUT = 30
+
+
+def japanese(name, length=60):
+    return "".join(random.Random(name).choices("あいうえおかきくけこさしすせそ", k=length)) + "。"
+
+
+def english(name):
+    return "".join(random.Random(name).choices("abcdefgh ", k=80)) + "."
+
+
+@dataclass
+class Page:
+    text: str = ""
+    links: tuple = ()
+    status: int = 200
+    location: str = ""
+    retry_after: str = ""
+    etag: str = ""
+    takes: float = 0.05
+    outcome: Outcome | None = None
+    needs_javascript: bool = False
+    failure: Failure | None = None
+
+
+MISSING = Page(status=404)
+SILENT = Page(failure=Failure.NO_ANSWER, takes=TIMEOUT)
+REFUSED = Page(failure=Failure.NO_ANSWER, takes=0.001)
+
+
+def wanted(name, *links, **more):
+    return Page(japanese(name), links, **more)
+
+
+def other(name, *links, **more):
+    return Page(english(name), links, **more)
+
+
+def star(count, home=HOME, folder="p"):
+    """A home page that links to so many wanted pages."""
+    urls = [f"{home}{folder}/{n}" for n in range(count)]
+    return {home: wanted(home, *urls)} | {url: wanted(url) for url in urls}
+
+
+def chain(count, home=HOME):
+    urls = [home, *(f"{home}{n}" for n in range(1, count))]
+    return {url: wanted(url, *urls[n + 1 : n + 2]) for n, url in enumerate(urls)}
+
+
+class Request(NamedTuple):
+    url: str
+    kind: Kind
+    start: float
+    end: float
+    status: int
+
+
+@dataclass
+class World:
+    """``pages`` maps a URL to a Page, or to a function of the URL. ``override`` answers first."""
+
+    open_store: object
+    now: float = 1_800_000_000.0
+    pages: dict = field(default_factory=dict)
+    fallback: object = lambda url: MISSING
+    override: object = lambda url: None
+    address_of: object = lambda host: host
+    requests: list = field(default_factory=list)
+    records: list = field(default_factory=list)
+    current: dict = field(default_factory=dict)
+    gone: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+    outages: set = field(default_factory=set)
+
+    def frontier(self, *seeds, records=(), **options):
+        self.now += 1
+        options = FrontierOptions(LANGUAGES, **{"delay": 0} | options)
+        store = self.open_store(lambda: self.now)
+        frontier = Frontier(store, options, on_event=self.events.append)
+        frontier.start(seeds or [HOME], records)
+        return frontier
+
+    def crawl(self, *seeds, most=5000, **options):
+        """Run to the end, or for ``most`` fetches. ``requests`` then holds this run's."""
+        frontier = self.frontier(*seeds, **options)
+        self.requests, self.began_at = [], self.now
+        end, under_way, numbers = self.now + options.get("max_time", 10 * DAY), [], count()
+        while True:
+            while most and self.now < end and (lease := frontier.lease()):
+                if frontier.admit(lease, self.address_of(lease.host)):
+                    most -= lease.kind != Kind.ROBOTS
+                    page = self._answer(lease)
+                    heapq.heappush(under_way, (self.now + page.takes, next(numbers), lease, page))
+            wait = frontier.seconds_to_wait() if most and self.now < end else None
+            if wait is None and not under_way:
+                return frontier
+            nap = 5 if wait is None else min(5, wait or 0.25) + 1e-6
+            if under_way and under_way[0][0] <= self.now + nap:
+                self.now, _, lease, page = heapq.heappop(under_way)
+                self.settle(frontier, lease, page)
+            else:
+                self.now += nap if under_way or not wait else wait + 1e-6
+            frontier.renew_leases()
+            self.outages |= {frontier.outage} - {None}
+
+    def fetched(self, kind=Kind.PAGE):
+        return [request.url for request in self.requests if request.kind == kind]
+
+    def fetch_counts(self):
+        return Counter(request.url for request in self.requests)
+
+    @property
+    def seconds(self):
+        return self.now - self.began_at
+
+    def settle(self, frontier, lease, page):
+        """Do what the crawl does with a response."""
+        if failure := page.failure or Failure.of_status(page.status):
+            cause = "no answer" if page.failure else f"HTTP {page.status}"
+            frontier.fail(lease, failure, cause, page.retry_after)
+        elif page.location:
+            frontier.redirect(lease, urljoin(lease.url, page.location))
+        elif lease.kind == Kind.ROBOTS:
+            rules = Rules(page.text)
+            frontier.store_robots(lease, page.text, rules.crawl_delay, rules.sitemaps)
+        else:
+            visit = frontier.review(lease, self._visit(lease, page))
+            if visit.outcome in (Outcome.KEPT, Outcome.CHANGED):
+                self.records.append(lease.url)
+                self.current[lease.url] = page.text
+            elif visit.outcome == Outcome.GONE:
+                self.gone.append(lease.url)
+                self.current.pop(lease.url, None)
+            links = (link if isinstance(link, Found) else Found(link) for link in page.links)
+            frontier.finish(
+                lease, visit, [x._replace(url=urljoin(lease.url, x.url)) for x in links]
+            )
+
+    def _answer(self, lease):
+        page = self.override(lease.url) or self.pages.get(lease.url)
+        page = page or (MISSING if lease.url.endswith(("robots.txt", ".xml")) else self.fallback)
+        page = page(lease.url) if callable(page) else page
+        if page.etag and page.etag == lease.etag:
+            page = Page(status=304)
+        status = 0 if page.failure else page.status
+        self.requests.append(
+            Request(lease.url, lease.kind, self.now, self.now + page.takes, status)
+        )
+        return page
+
+    def _visit(self, lease, page):
+        is_wanted, digest = not page.text.isascii(), b""
+        if page.status != 200:
+            outcome = Outcome.UNCHANGED if page.status == 304 else Outcome.MISSING
+        elif page.outcome or lease.kind == Kind.SITEMAP:
+            outcome = page.outcome or Outcome.LISTING
+        elif not is_wanted:
+            outcome = Outcome.OTHER_LANGUAGE
+        else:
+            digest = hashlib.sha256(page.text.encode()).digest()[:16]
+            outcome = Outcome.DUPLICATE if page.text in self.current.values() else Outcome.KEPT
+            outcome = Outcome.UNCHANGED if self.current.get(lease.url) == page.text else outcome
+        has_record = lease.url in self.current
+        visit = Visit(outcome, "", page.text, is_wanted, digest, has_record, page.etag)
+        return visit._replace(needs_javascript=page.needs_javascript)
+
+
+def left(frontier):
+    counts = Counter()
+    for row in frontier.left():
+        counts[row.reason, row.option] += row.count
+    return dict(counts)
