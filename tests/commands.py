@@ -67,6 +67,15 @@ def summary(folder):
     return json.loads((folder / "summary.json").read_bytes())
 
 
+def fetches(folder):
+    return [json.loads(line) for line in (folder / "fetches.jsonl").read_bytes().splitlines()]
+
+
+def outcomes(folder):
+    """Return what last became of each path, by the fetch log."""
+    return {"/" + fetch["url"].split("/", 3)[3]: fetch["outcome"] for fetch in fetches(folder)}
+
+
 def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not condition():

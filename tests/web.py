@@ -22,6 +22,14 @@ class Reply:
     wait: float = 0
 
 
+@dataclass
+class Raw:
+    """A whole response, sent as it is."""
+
+    data: bytes
+    closes: bool = True
+
+
 class Hit(NamedTuple):
     time: float
     path: str
@@ -56,7 +64,7 @@ def free_port():
 
 
 class Site(ThreadingHTTPServer):
-    """``pages`` maps a path to a body, a Reply, or a function of the Hit that gives either."""
+    """``pages`` maps a path to a body, a Reply, a Raw, or a function of the Hit that gives one."""
 
     request_queue_size = 128
 
@@ -99,6 +107,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.hits.append(hit)
         reply = self.server.pages.get(self.path, self.server.fallback)
         reply = reply(hit) if callable(reply) else reply
+        if isinstance(reply, Raw):
+            self.close_connection = reply.closes
+            self.wfile.write(reply.data)
+            return
         if not isinstance(reply, Reply):
             reply = Reply("Not found", 404) if reply is None else Reply(reply)
         time.sleep(reply.wait)

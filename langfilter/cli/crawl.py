@@ -1,3 +1,4 @@
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +22,10 @@ def _limit(text: str, **more: Any) -> Any:
     return Option(help=text, rich_help_panel="Limits for each run", **more)
 
 
+def _scope(*names: str, **more: Any) -> Any:
+    return Option(*names, rich_help_panel="Scope", **more)
+
+
 def _sharing(*names: str, **more: Any) -> Any:
     return Option(*names, rich_help_panel="Several workers", **more)
 
@@ -31,14 +36,22 @@ def run(
     languages: shared.Languages,
     out: shared.Out,
     urls: Annotated[list[str] | None, Argument(metavar="URL", help="The seeds.")] = None,
-    seeds: Annotated[Path | None, Option(metavar="FILE", help="More seeds, one a line.")] = None,
-    discover: Annotated[bool, Option("--discover", help="Leave the seeds' sites.")] = False,
+    seeds: Annotated[
+        Path | None,
+        Option(metavar="FILE|DIR", help="More seeds: a list, or the hosts of an output folder."),
+    ] = None,
+    refresh: Annotated[
+        str | None, Option(metavar="AGE", help="Also fetch again what is older, such as 1d.")
+    ] = None,
+    render: Annotated[
+        bool, Option("--render", help="Open pages that need JavaScript in Chromium.")
+    ] = False,
     focus: Annotated[bool, Option(help="Spend requests where the language is.")] = True,
     delay: Annotated[
         float | None,
         Option(metavar="SECONDS", help="The least wait between requests to a host (default 1)."),
     ] = None,
-    contact: Annotated[str, Option(help="Your address or page, for the user agent.")] = "",
+    contact: Annotated[str, Option(help="Your e-mail or URL, for the user agent.")] = "",
     warc: Annotated[bool, Option("--warc", help="Also keep the raw responses.")] = False,
     shard_size: shared.ShardSize = "100MB",
     allow_private: shared.AllowPrivate = False,
@@ -46,6 +59,19 @@ def run(
     settings: Annotated[
         list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A Scrapy setting.")
     ] = None,
+    discover: Annotated[bool, _scope("--discover", help="Leave the seeds' sites.")] = False,
+    include: Annotated[
+        list[str] | None, _scope(metavar="REGEX", help="Fetch only URLs that match one of these.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, _scope(metavar="REGEX", help="Fetch no URL that matches one of these.")
+    ] = None,
+    max_pages_per_host: Annotated[
+        int | None, _scope(help="Fetches from one host, in all runs together.", min=1)
+    ] = None,
+    follow_traps: Annotated[
+        bool, _scope("--follow-traps", help="Also fetch what looks endless.")
+    ] = False,
     max_pages: Annotated[int | None, _limit("Fetches, robots.txt aside.", min=1)] = None,
     max_depth: Annotated[int | None, _limit("Links from a seed, which is at 0.", min=0)] = None,
     max_time: Annotated[str | None, _limit("Such as 90s, 12h or 7d.", metavar="TIME")] = None,
@@ -58,19 +84,26 @@ def run(
     """Crawl sites, and keep the pages in the wanted languages. Run it again to resume."""
     # Scrapy is imported late, so that the other commands start quickly.
     from langfilter.cli.live import CrawlDisplay
-    from langfilter.crawl.options import CrawlOptions
+    from langfilter.crawl.options import CrawlOptions, parse_age
     from langfilter.crawl.process import run_spider
     from langfilter.crawl.scheduler import progress
     from langfilter.crawl.seeds import read_seeds
     from langfilter.crawl.spider import CorpusSpider
 
+    wanted = parse_languages(languages)
     options = CrawlOptions(
-        read_seeds(urls or [], seeds),
-        parse_languages(languages),
+        read_seeds(urls or [], seeds, wanted),
+        wanted,
         out,
         discover=discover,
         focus=focus,
+        follow_traps=follow_traps,
+        include=tuple(include or ()),
+        exclude=tuple(exclude or ()),
+        refresh=None if refresh is None else parse_age(refresh),
+        render=render,
         delay=delay,
+        max_pages_per_host=max_pages_per_host,
         max_depth=max_depth,
         max_pages=max_pages,
         max_time=None if max_time is None else parse_duration(max_time),
@@ -82,18 +115,18 @@ def run(
         verify=not insecure,
         redis=redis,
         crawl_name=name,
+        arguments=tuple(sys.argv[2:]),
     )
     overrides = _judging_settings(judging) | _pairs(settings or [])
-    with closing(CrawlDisplay()) as display:
+    shows_log = "LOG_LEVEL" in overrides and "LOG_FILE" not in overrides
+    with closing(CrawlDisplay(shows_warnings=not shows_log)) as display:
         crawl = run_spider(CorpusSpider, overrides, {progress: display.show}, options=options).run
     crawl.close("shutdown")  # After a second Ctrl-C, Scrapy has not closed it.
 
     if crawl.failure:
         raise LangfilterError(crawl.failure)
     was_interrupted = crawl.stop_reason == "shutdown"
-    if crawl.queued and crawl.stop_reason == "finished":
-        print_line(f"Finished. Left as too deep, postponed or likely traps: {crawl.queued:,}.")
-    elif crawl.queued:
+    if crawl.queued and crawl.stop_reason != "finished":
         stopped = "Interrupted" if was_interrupted else f"Stopped by {crawl.stop_reason}"
         print_line(f"{stopped}. URLs still queued: {crawl.queued:,}. The same command resumes.")
     if redis and not crawl.had_work and not crawl.folder.total.kept:

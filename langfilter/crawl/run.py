@@ -1,23 +1,32 @@
 """One run of a crawl: its folder, its frontier, its limits, and why it stopped."""
 
+import logging
 import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from scrapy.settings import BaseSettings
 
 from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.shards import read_records
 from langfilter.corpus.warc import WarcArchive
+from langfilter.crawl.backlog import backlog_of
 from langfilter.crawl.options import CrawlOptions
 from langfilter.errors import LangfilterError, missing_extra
-from langfilter.frontier.entries import Entry, Hint
+from langfilter.frontier.entries import Event
 from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.sqlite import SqliteStore
 from langfilter.frontier.store import Store
+from langfilter.urls import normalize
 
-DISALLOWED = "disallowed by robots.txt"
+logger = logging.getLogger(__name__)
+
+_MOST_NAMED = 5
 
 
 class Progress(NamedTuple):
@@ -29,35 +38,32 @@ class Progress(NamedTuple):
     seconds: float
     best_hosts: list[tuple[str, int, int]]
     """Each with its pages kept and fetched."""
+    outage: str | None
 
 
 class Run:
-    def __init__(self, options: CrawlOptions, settings: BaseSettings) -> None:
+    def __init__(
+        self, options: CrawlOptions, frontier_options: FrontierOptions, settings: BaseSettings
+    ) -> None:
         self.options = options
+        self.frontier_options = frontier_options
         self.failure: str | None = None
         self.stop_reason: str | None = None
         self.requested = 0
         self.queued = 0
         self.others_have_records = False
-        self._started_at = time.monotonic()
+        self._outage: str | None = None
 
-        delay = settings.getfloat("DOWNLOAD_DELAY") if options.delay is None else options.delay
-        if not 0 <= delay < math.inf:
-            raise LangfilterError(f"a delay is 0 or more seconds, not {delay}")
         self.folder = OutputFolder(options.out, options.languages, options.shard_size)
         with self.folder.writing():
             self.warc = WarcArchive(options.out / "warc") if options.warc else None
-            self.frontier = Frontier(
-                _open_store(options, settings),
-                options,
-                delay=delay,
-                most_parallel=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
-                obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
-                on_disallowed=lambda url: self.folder.count_error(url, DISALLOWED, fetched=False),
-            )
-            self.frontier.add([Entry(seed, hint=Hint.SEED) for seed in options.seeds])
-            self.had_work = bool(self.frontier.store.size() or self.frontier.seconds_to_wait())
+            store = _open_store(options, settings)
+            self.frontier = Frontier(store, frontier_options, on_event=self._note)
+            self.frontier.start(options.seeds, _fetch_times(options.out))
+            self.had_work = bool(store.size() or self.frontier.seconds_to_wait() is not None)
             self.folder.checkpoint(stopped=None)
+            self._warn_of_strays()
+        self._started_at = time.monotonic()  # Upgrading an old folder uses none of --max-time.
 
     @property
     def seconds_left(self) -> float:
@@ -92,11 +98,23 @@ class Run:
                 self.frontier.renew_leases()
                 self.queued = self.frontier.store.size()
                 self.folder.checkpoint_if_due(queued=self.queued)
+        if (outage := self.frontier.outage) and not self._outage:
+            logger.warning("%s", outage)
+        elif self._outage and not outage:
+            logger.warning("The outage is over.")
+        self._outage = outage
         run = self.folder.run
         best = [(h, kept, run.hosts_fetched[h]) for h, kept in run.hosts_kept.most_common(5)]
         seconds = time.monotonic() - self._started_at
         return Progress(
-            run.fetched, run.kept, run.text_bytes, dict(run.errors), self.queued, seconds, best
+            run.fetched,
+            run.kept,
+            run.text_bytes,
+            dict(run.errors),
+            self.queued,
+            seconds,
+            best,
+            outage,
         )
 
     def close(self, reason: str) -> None:
@@ -106,6 +124,7 @@ class Run:
         with self.storing():
             self.queued = self.frontier.store.size()
             self.others_have_records = self.frontier.store.has_texts()
+            self.folder.backlog = backlog_of(self.frontier, self.options)
         with self.storing():
             if self.warc:
                 self.warc.close()
@@ -113,10 +132,32 @@ class Run:
         self.frontier.store.close()
         self.folder.close()
 
+    def _note(self, event: Event) -> None:
+        logger.info("%s: %s %s", event.url, event.cause, event.detail)
+        self.folder.count_error(event.url, event.cause, event.detail, fetched=False)
+
+    def _warn_of_strays(self) -> None:
+        if hosts := self.frontier.strays():
+            named = ", ".join(hosts[:_MOST_NAMED]) + ", ..." * (len(hosts) > _MOST_NAMED)
+            logger.warning(
+                "The queue holds hosts that are no longer among the seeds (%s). "
+                "They are still crawled: give --exclude to leave them.",
+                named,
+            )
+
+
+def _fetch_times(folder: Path) -> Iterator[tuple[str, float]]:
+    """Yield each record's URL, with the time of its fetch."""
+    for record in read_records(folder):
+        if url := normalize(record["url"]):
+            moment = record["fetched_at"]
+            yield url, datetime.fromisoformat(moment).timestamp() if moment else 0.0
+
 
 def _open_store(options: CrawlOptions, settings: BaseSettings) -> Store:
     if not options.redis:
         return SqliteStore(options.out / "frontier.sqlite")
     with missing_extra("redis"):
         from langfilter.frontier.redis import RedisStore
-    return RedisStore.connect(options, settings)
+    parameters = settings.getdict("REDIS_PARAMS")
+    return RedisStore.connect(options.redis, options.shared_name, options.languages, parameters)

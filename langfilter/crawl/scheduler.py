@@ -1,97 +1,157 @@
 """The frontier as a Scrapy scheduler."""
 
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from typing import Any, Self
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, signals
+from scrapy.core.downloader import Downloader
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
+from scrapy.utils.datatypes import LocalCache
 from twisted.internet.task import LoopingCall
 
-from langfilter.crawl.links import SITEMAP_SIZE
+from langfilter.crawl.attempts import ATTEMPT_KEY, REISSUED, Attempt, Attempts
+from langfilter.crawl.links.sitemaps import SITEMAP_SIZE, may_be_a_sitemap
 from langfilter.crawl.run import Run
-from langfilter.frontier.entries import Claim, Entry, Kind
+from langfilter.frontier.entries import Failure, Found
 from langfilter.urls import normalize
 
 progress = object()
 """A signal, sent every second with ``progress``."""
 
-CLAIM_KEY = "langfilter_claim"
-
 _SHORTEST_NAP = 0.02
 _LONGEST_NAP = 0.25
 _LONGEST_SHARED_NAP = 0.03  # Other workers free hosts without telling this one.
 _SITEMAP_PATIENCE = 4
+_MOST_REISSUES = 20
+_MOST_TEMPLATES = 10_000
 # Twisted keeps idle connections for four minutes, so on a broad crawl they would use up all
 # file descriptors. Only so many hosts may keep theirs.
 _MOST_KEPT_ALIVE = 48
 _IDLE_CONNECTION_LIFE = 240.0
 
 
-class Dispatcher:
-    """Turns the frontier's claims into requests, until the run has a reason to stop."""
+class LeaseKeepingDownloader(Downloader):
+    """Ties a request that a middleware returns to the lease of the one that it replaces."""
 
-    def __init__(self, spider: Any) -> None:
+    def fetch(self, request: Request, spider: Any = None) -> Any:
+        def tie(result: Any) -> Any:
+            if isinstance(result, Request) and ATTEMPT_KEY in request.meta:
+                result.meta[ATTEMPT_KEY] = request.meta[ATTEMPT_KEY]
+            return result
+
+        arguments = [spider] if spider else []  # Only Scrapy 2.13 passes it.
+        return super().fetch(request, *arguments).addCallback(tie)
+
+
+class FrontierScheduler(BaseScheduler):
+    """Turns leases into requests, until the run has a reason to stop."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        spider: Any = crawler.spider
+        self._crawler = crawler
         self._spider = spider
-        self._crawler: Crawler = spider.crawler
         self._run: Run = spider.run
-        self._timeout = self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._attempts: Attempts = spider.attempts
+        self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._ready: deque[Request] = deque()
+        """Requests that other components made, and that need no new lease."""
+        self._templates: LocalCache[str, Request] = LocalCache(_MOST_TEMPLATES)
+        """By URL, those that wait for one."""
         self._kept_alive: OrderedDict[str, float] = OrderedDict()
         self._wake_up = Request("data:,wake-up", dont_filter=True)
         self._alarm: Any = None
         self._ticker: Any = LoopingCall(self._tick)
-        self._crawler.signals.connect(self._opened, signals.spider_opened)
-        self._crawler.signals.connect(self._idle, signals.spider_idle)
-        self._crawler.signals.connect(self._closed, signals.spider_closed)
+        crawler.signals.connect(self._opened, signals.spider_opened)
+        crawler.signals.connect(self._idle, signals.spider_idle)
+        crawler.signals.connect(self._closed, signals.spider_closed)
 
-    def push(self, request: Request) -> bool:
-        """Queue the address of a request that some other component made."""
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def enqueue_request(self, request: Request) -> bool:
         if request is self._wake_up:
             return True
-        if url := normalize(request.url):
-            with self._run.storing():
-                self._run.frontier.add([Entry(url, depth=request.meta.get("depth", 1))])
-        return url is not None
+        with self._run.storing():
+            return self._take_over(request)
+        return False
 
-    def pop(self) -> Request | None:
+    def next_request(self) -> Request | None:
+        if self._ready:
+            return self._ready.popleft()
         if self._run.reason_to_stop():
             return None
         try:
             with self._run.storing():
-                if claim := self._run.frontier.claim():
-                    self._run.requested += claim.entry.kind != Kind.ROBOTS
-                    return self._request_for(claim)
+                if lease := self._run.frontier.lease():
+                    template = self._templates.pop(lease.url, None) or Request(lease.url)
+                    return self._prepared(template, self._attempts.open(lease))
                 self._set_alarm()
         except Exception as error:  # The engine would log it and ask again, for ever.
             self._run.failure = f"the frontier failed ({error!r}): please report this"
             raise
         return None
 
-    def has_work(self) -> bool:
+    def has_pending_requests(self) -> bool:
         with self._run.storing():
             if not self._run.reason_to_stop():
-                return self._run.frontier.seconds_to_wait() is not None
+                return bool(self._ready) or self._run.frontier.seconds_to_wait() is not None
         return False
 
-    def _request_for(self, claim: Claim) -> Request:
-        meta: dict[str, Any] = {CLAIM_KEY: claim, "download_slot": claim.host}
-        # Even if a user turns those middlewares on: their new request would orphan the claim.
-        meta["dont_retry"] = meta["dont_redirect"] = True
+    def _take_over(self, request: Request) -> bool:
+        """Take a request that some other component made."""
+        attempt = self._attempts.of(request)
+        is_for_the_spider = request.callback in (None, self._spider.parse)
+        if attempt and not attempt.visit:
+            if is_for_the_spider and attempt.reissues < _MOST_REISSUES:
+                self._reissue(request, attempt)
+                return True
+            self._attempts.fail(attempt, Failure.BROKEN, "replaced by a middleware")
+        request.meta.pop(ATTEMPT_KEY, None)
+        if not is_for_the_spider:
+            self._ready.append(request)
+        elif url := normalize(request.url):
+            self._templates[url] = request
+            self._run.frontier.add([Found(url)], depth=request.meta.get("depth", 1))
+        else:
+            return False
+        return True
+
+    def _reissue(self, request: Request, attempt: Attempt) -> None:
+        attempt.reissues += 1
+        request = self._prepared(request, attempt)
+        wait = 0.0
+        if attempt.is_admitted:  # The request before it was sent, so the delay applies.
+            self._attempts.log(attempt, REISSUED)
+            wait = self._run.frontier_options.delay
+        self._ticker.clock.callLater(wait, self._make_ready, request)
+
+    def _make_ready(self, request: Request) -> None:
+        self._ready.append(request)
+        self._wake_engine()
+
+    def _prepared(self, request: Request, attempt: Attempt) -> Request:
+        lease, meta, headers = attempt.lease, request.meta, request.headers
+        request.callback, request.errback = self._spider.parse, self._spider.handle_failure
+        request.dont_filter = True
+        meta |= {ATTEMPT_KEY: attempt.number, "depth": lease.depth, "dont_redirect": True}
+        meta.setdefault("download_slot", lease.host)
         timeout = self._timeout
-        if claim.entry.kind == Kind.SITEMAP:
-            meta["download_maxsize"] = SITEMAP_SIZE
+        if may_be_a_sitemap(lease):
+            meta.setdefault("download_maxsize", SITEMAP_SIZE)
             timeout *= _SITEMAP_PATIENCE
-        meta["download_timeout"] = min(timeout, self._run.seconds_left + 1)
-        return Request(
-            claim.entry.url,
-            self._spider.parse,
-            errback=self._spider.handle_failure,
-            headers=None if self._may_keep_alive(claim.host) else {"Connection": "close"},
-            meta=meta,
-            dont_filter=True,
-        )
+        timeout = meta.get("download_timeout", timeout)
+        meta["download_timeout"] = min(timeout, max(0.0, self._run.seconds_left) + 1)
+        if lease.etag:
+            headers.setdefault("If-None-Match", lease.etag.encode("latin-1"))
+        if lease.last_modified:
+            headers.setdefault("If-Modified-Since", lease.last_modified.encode("latin-1"))
+        if not self._may_keep_alive(lease.host):
+            headers.setdefault("Connection", "close")
+        return request
 
     def _may_keep_alive(self, host: str) -> bool:
         hosts, now = self._kept_alive, time.monotonic()
@@ -134,21 +194,3 @@ class Dispatcher:
             self._ticker.stop()
         if self._alarm and self._alarm.active():
             self._alarm.cancel()
-
-
-class FrontierScheduler(BaseScheduler):
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls()
-
-    def open(self, spider: Spider) -> None:
-        self._dispatcher = Dispatcher(spider)
-
-    def enqueue_request(self, request: Request) -> bool:
-        return self._dispatcher.push(request)
-
-    def next_request(self) -> Request | None:
-        return self._dispatcher.pop()
-
-    def has_pending_requests(self) -> bool:
-        return self._dispatcher.has_work()

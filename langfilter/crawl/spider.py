@@ -1,27 +1,29 @@
 """The spider behind ``langfilter crawl`` and ``scrapy crawl corpus``."""
 
-from collections.abc import AsyncIterator, Callable
+import logging
+from collections.abc import AsyncIterator
 from typing import Any, Self
-from urllib.parse import quote
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
+from scrapy.exceptions import IgnoreRequest, StopDownload
 from scrapy.http import Headers, Response
-from scrapy.settings import default_settings
 
-from langfilter import __version__
+from langfilter.addon.responses import headers_of
 from langfilter.addon.settings import config_of
 from langfilter.corpus.records import Record
 from langfilter.corpus.warc import RawResponse
+from langfilter.crawl.attempts import Attempts
+from langfilter.crawl.installation import ignored_settings, install_crawl
+from langfilter.crawl.links.sitemaps import may_be_a_sitemap
 from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.rendering import Rendering
 from langfilter.crawl.run import Run
-from langfilter.crawl.scheduler import CLAIM_KEY
-from langfilter.crawl.visit import Visits
-from langfilter.frontier.entries import Claim, Kind
-from langfilter.page.directives import AGENT
+from langfilter.crawl.visits import Visits
+from langfilter.frontier.entries import Kind
 
-_RAW_KEY = "langfilter_raw"
+logger = logging.getLogger(__name__)
+
 _NOT_TEXT_TYPES = (
     b"image/",
     b"audio/",
@@ -35,10 +37,16 @@ _NOT_TEXT_TYPES = (
 )
 
 
+class ServerBusy(IgnoreRequest):
+    """The request's IP address has had its share for the moment."""
+
+
 class CorpusSpider(Spider):
     name = "corpus"
     options: CrawlOptions
     run: Run
+    attempts: Attempts
+    _rendering: Rendering | None
     _visits: Visits
 
     @classmethod
@@ -46,15 +54,20 @@ class CorpusSpider(Spider):
         cls, crawler: Crawler, *args: Any, options: CrawlOptions | None = None, **arguments: Any
     ) -> Self:
         spider = super().from_crawler(crawler)
-        spider.options = options or CrawlOptions.from_spider_arguments(arguments)
-        crawler.settings.setdict(settings_for(spider.options), priority="spider")
-        config_of(crawler)  # A wrong setting must stop us before the folder is touched.
-        spider.run = Run(spider.options, crawler.settings)
-        crawler.settings.set("DOWNLOAD_DELAY", 0, priority="cmdline")  # The frontier keeps it now.
-        spider._visits = Visits(spider.run)
+        spider.options = options = options or CrawlOptions.from_spider_arguments(arguments)
+        # Whatever is wrong with the settings must stop us before the folder is touched.
+        frontier_options = options.for_frontier(crawler.settings)
+        warnings = ignored_settings(crawler.settings)
+        install_crawl(crawler.settings, options, frontier_options)
+        config = config_of(crawler)
+        for warning in warnings:
+            logger.warning("%s", warning)
+        spider._rendering = Rendering(crawler) if options.render else None
+        spider.run = Run(options, frontier_options, crawler.settings)
+        spider.attempts = Attempts(spider.run)
+        spider._visits = Visits(spider.run, spider.attempts, config, spider._rendering)
         crawler.signals.connect(spider._stop_at_headers, signals.headers_received)
-        if spider.options.warc:
-            crawler.signals.connect(spider._keep_raw, signals.response_downloaded)
+        crawler.signals.connect(spider._note_download, signals.response_downloaded)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -62,69 +75,43 @@ class CorpusSpider(Spider):
         return
         yield
 
-    def parse(self, response: Response, **kwargs: Any) -> Record | None:
-        claim, raw = response.meta[CLAIM_KEY], response.meta.pop(_RAW_KEY, None)
-        return self._handle(claim, lambda: self._visits.answered(claim, response, raw))
+    def admit(self, request: Request, address: str) -> None:
+        """Keep to the limit for one IP address. The guard calls it just before connecting."""
+        if (attempt := self.attempts.of(request)) and not attempt.is_admitted:
+            with self.run.storing():
+                attempt.is_admitted = self.run.frontier.admit(attempt.lease, address)
+            if not attempt.is_admitted:
+                self.attempts.withdraw(attempt)
+                raise ServerBusy
+
+    async def parse(self, response: Response, **kwargs: Any) -> AsyncIterator[Record]:
+        record = None
+        if (attempt := self.attempts.of(response.request)) and not self.run.failure:
+            with self.attempts.handling(attempt):
+                record = await self._visits.answered(attempt, response)
+        if record:
+            yield record
 
     def handle_failure(self, failure: Any) -> None:
-        claim = failure.request.meta[CLAIM_KEY]
-        self._handle(claim, lambda: self._visits.unanswered(claim, failure.value))
+        if (attempt := self.attempts.of(failure.request)) and not self.run.failure:
+            with self.attempts.handling(attempt):
+                self._visits.unanswered(attempt, failure.value)
 
-    def closed(self, reason: str) -> None:
+    async def closed(self, reason: str) -> None:
         self.run.close(reason)
         if self.run.failure:
             self.logger.warning("%s", self.run.failure)
-
-    def _handle(self, claim: Claim, visit: Callable[[], Record | None]) -> Record | None:
-        if self.run.failure:
-            return None
-        try:
-            with self.run.storing():
-                return visit()
-        except Exception as error:
-            with self.run.storing():
-                self._visits.crashed(claim, error)
-            raise
-        return None
+        if self._rendering:
+            await self._rendering.close()
 
     def _stop_at_headers(self, headers: Headers, request: Request) -> None:
         content_type = (headers.get("Content-Type") or b"").lower()
-        claim = request.meta.get(CLAIM_KEY)
-        if claim and claim.entry.kind == Kind.PAGE and content_type.startswith(_NOT_TEXT_TYPES):
+        attempt = self.attempts.of(request) if content_type.startswith(_NOT_TEXT_TYPES) else None
+        if attempt and attempt.lease.kind != Kind.ROBOTS and not may_be_a_sitemap(attempt.lease):
             raise StopDownload(fail=False)
 
-    def _keep_raw(self, response: Response, request: Request) -> None:
-        """Take a copy before decompression changes the body and the headers."""
-        headers = [
-            (name.decode("latin-1"), value.decode("latin-1"))
-            for name, values in response.headers.items()
-            for value in values
-        ]
-        request.meta[_RAW_KEY] = RawResponse(response.status, headers, response.body)
-
-
-def settings_for(options: CrawlOptions) -> dict[str, Any]:
-    contact = quote(options.contact, safe=" @:/?=&+#%,;<>")
-    tags = sorted({*options.languages, *(language[:2] for language in options.languages)})
-    settings: dict[str, Any] = {
-        "LANGFILTER_LANGUAGES": sorted(options.languages),
-        "USER_AGENT": f"{AGENT}/{__version__} ({f'+{contact}' if contact else 'corpus crawler'})",
-        "DEFAULT_REQUEST_HEADERS": {
-            "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.5",
-            "Accept-Language": ", ".join([*tags, "*;q=0.1"]),
-        },
-    }
-    if hasattr(default_settings, "DOWNLOAD_VERIFY_CERTIFICATES"):
-        settings["DOWNLOAD_VERIFY_CERTIFICATES"] = options.verify
-    elif options.verify:
-        factory = "scrapy.core.downloader.contextfactory.BrowserLikeContextFactory"
-        settings["DOWNLOADER_CLIENTCONTEXTFACTORY"] = factory
-    if options.redis:
-        settings |= {
-            "SCHEDULER": "langfilter.crawl.shared.SharedScheduler",
-            "SCHEDULER_QUEUE_CLASS": "langfilter.crawl.shared.FrontierQueue",
-            "DUPEFILTER_CLASS": "langfilter.crawl.shared.FrontierDupeFilter",
-            "SCHEDULER_PERSIST": True,
-            "REDIS_URL": options.redis,
-        }
-    return settings
+    def _note_download(self, response: Response, request: Request) -> None:
+        if attempt := self.attempts.of(request):
+            attempt.status = response.status
+            if self.options.warc:  # Before decompression changes the body and the headers.
+                attempt.raw = RawResponse(response.status, headers_of(response), response.body)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from scrapy import signals
 from scrapy.http import Response
 
-from langfilter.addon.downloader import verdict_of
+from langfilter.addon.responses import response_verdict
 from langfilter.corpus.records import Record
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.process import run_spider
@@ -32,12 +32,11 @@ class _QuietHandler(SimpleHTTPRequestHandler):
 
 
 def crawl_demo_site(out: Path) -> list[Visit]:
-    verdicts: dict[str, Verdict] = {}
+    responses: list[Response] = []
     kept: set[str] = set()
 
     def note_page(response: Response) -> None:
-        if response.status == 200 and (verdict := verdict_of(response)):
-            verdicts[response.url] = verdict
+        responses.append(response)
 
     def note_record(item: Record) -> None:
         kept.add(item["url"])
@@ -56,4 +55,5 @@ def crawl_demo_site(out: Path) -> list[Visit]:
         raise LangfilterError(spider.run.failure)
     if not kept:
         raise LangfilterError(f"the demo kept nothing: {dict(spider.run.folder.run.errors)}")
+    verdicts = {x.url: verdict for x in responses if (verdict := response_verdict(x))}
     return [Visit(url.removeprefix(origin), v, url in kept) for url, v in verdicts.items()]

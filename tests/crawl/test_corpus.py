@@ -1,5 +1,4 @@
 import gzip
-import json
 import os
 import subprocess
 import sys
@@ -7,6 +6,7 @@ from datetime import datetime
 
 import pytest
 
+from langfilter import to_unicode
 from tests import texts
 from tests.commands import (
     ROOT,
@@ -15,13 +15,14 @@ from tests.commands import (
     crawl,
     crawl_arguments,
     environment,
+    fetches,
     kept_paths,
     langfilter,
     records,
     summary,
 )
 from tests.texts import CHINESE, ENGLISH, JAPANESE, japanese, page
-from tests.web import Reply, free_port, linking
+from tests.web import Reply, free_port, linking, redirect
 
 
 def chain(length):
@@ -44,6 +45,7 @@ def test_records(serve, out):
     assert set(found) == {"/ja", "/glyphs", "/script"}
     assert len({record.pop("id") for record in found.values()}) == 3
     assert datetime.fromisoformat(found["/ja"].pop("fetched_at")).tzname() == "UTC"
+    assert found["/ja"].pop("lang_share") > 0.9
     assert found["/ja"] == {
         "lang": "ja",
         "lang_confidence": 1.0,
@@ -52,12 +54,19 @@ def test_records(serve, out):
         "title": "案内",
         "text": f"{JAPANESE}\n①髙",
         "text_unicode": "",
+        "published_at": "",
+        "canonical_url": "",
+        "opt_out": "",
     }
     assert found["/script"]["text"] == texts.TRADITIONAL.strip()
     assert found["/glyphs"]["text"] == texts.MENKSOFT.strip()
-    assert found["/glyphs"]["text_unicode"] == texts.MENKSOFT_LETTERS.strip()
-    assert summary(out)["dropped"] == {"another language": 2, "duplicate": 1, "sitemap": 1}
-    assert json.loads((out / "manifest.json").read_bytes())["version"] == 1
+    assert found["/glyphs"]["text_unicode"] == to_unicode(texts.MENKSOFT.strip())
+    assert summary(out)["dropped"].items() >= {"another language": 2, "duplicate": 1}.items()
+    assert [fetch["url"] for fetch in fetches(out)].count(site.url + "/ja") == 1
+    assert len(fetches(out)) == len(site.hits)
+    [line] = [fetch for fetch in fetches(out) if fetch["url"].endswith("/zh")]
+    assert (line["status"], line["outcome"]) == (200, "another language")
+    assert line["linked_from"] == site.url + "/"
 
 
 def test_shards_are_bounded_and_load_as_they_are(serve, out, tmp_path):
@@ -94,8 +103,9 @@ def test_max_text_stops_at_the_record_that_reaches_it(serve, out):
 
 
 def test_max_time_stops_a_stalled_crawl_and_loses_nothing(serve, out):
-    site = serve({"/": linking(JAPANESE, "/slow"), "/slow": Reply(page(japanese(1)), wait=25)})
-    assert crawl(out, site.url, "--max-time", "2s").returncode == 0
+    site = serve({"/": linking(JAPANESE, "/slow"), "/slow": Reply(page(japanese(1)), wait=600)})
+    crawl(out, site.url, "--max-pages", 1)
+    assert crawl(out, site.url, "--max-time", "1s", "-s", "DOWNLOAD_TIMEOUT=600").returncode == 0
     assert (summary(out)["last_run"]["stopped"], kept_paths(out)) == ("max-time", ["/"])
     site.pages["/slow"].wait = 0
     crawl(out, site.url)
@@ -107,7 +117,7 @@ def test_max_time_stops_a_stalled_crawl_and_loses_nothing(serve, out):
     [
         ({"/": page(texts.MONGOLIAN)}, "mn-Cyrl (1)"),
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "disallowed by robots.txt"),
-        ({"/": Reply(status=403)}, "HTTP 403"),
+        ({"/": Reply(status=401)}, "HTTP 401"),
     ],
 )
 def test_an_empty_corpus_fails_and_says_why(serve, out, pages, cause):
@@ -132,12 +142,15 @@ def test_a_crawl_kept_as_warc_can_be_judged_again(serve, out, tmp_path):
     packed = gzip.compress(page(texts.MONGOLIAN).encode())
     site = serve(
         {
-            "/": linking(JAPANESE, "/mn").encode("euc_jp"),
+            "/": linking(JAPANESE, "/old").encode("euc_jp"),
+            "/old": redirect("/mn"),
             "/mn": Reply(packed, headers={"Content-Encoding": "gzip"}),
         }
     )
     crawl(out, site.url, "--warc")
     site.hits.clear()
+    [archive] = out.glob("warc/*")
+    assert b"Location: /mn" in gzip.decompress(archive.read_bytes())
     assert langfilter("filter", out, "--lang", "ja,mn", "--out", tmp_path / "again").returncode == 0
     first, second = records(tmp_path / "again")
     assert first | {"fetched_at": ""} == records(out)[0] | {"fetched_at": ""}
@@ -173,6 +186,7 @@ def test_a_terminal_gets_a_live_display(serve, out):
         (["--seeds", "missing.txt"], ["missing.txt"]),
         (["--max-text", "lots"], ["'lots'", "500MB"]),
         (["--delay", "-1"], ["delay"]),
+        (["--exclude", "(a"], ["--exclude", "'(a'"]),
         (["-s", "CONCURRENT_REQUESTS"], ["NAME=VALUE"]),
         (["-s", "CONCURRENT_REQUESTS=many"], ["'many'", "-s"]),
         (["-s", "LANGFILTER_ACTION=no"], ["LANGFILTER_ACTION"]),

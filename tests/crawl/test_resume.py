@@ -40,7 +40,8 @@ def test_every_page_is_stored_exactly_once_after_kills(serve, out, how):
     archived = set()
     for path in out.glob("warc/*"):
         with path.open("rb") as file:
-            archived |= {r.rec_headers["WARC-Target-URI"] for r in ArchiveIterator(file)}
+            responses = (r for r in ArchiveIterator(file) if r.rec_type == "response")
+            archived |= {response.rec_headers["WARC-Target-URI"] for response in responses}
     assert archived == {record["url"] for record in records(out)}
 
 

@@ -5,6 +5,8 @@ or, in 2.13, remember a name's first port.
 """
 
 import time
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any, Self
 
 from scrapy.utils.datatypes import LocalCache
@@ -49,6 +51,8 @@ class PinningResolver:
     async def look_up(self, hostname: str, timeout: float) -> list[str]:
         if (pin := self._pins.get(hostname)) and time.monotonic() < pin[0]:
             return pin[1]
+        with suppress(ValueError):
+            return [str(ip_address(hostname))]
         receiver = _Receiver()
         self._inner.resolveHostName(receiver, hostname)
         answer = receiver.done.addTimeout(timeout, self._reactor)

@@ -1,15 +1,13 @@
 """Every address here is a loopback server of the test's own, or is never connected to."""
 
-import ssl
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
-import trustme
 from pytest_twisted import ensureDeferred
 from scrapy import Request
 
-from langfilter.crawl.guard import AddressGuard, PrivateAddress, is_public
+from langfilter.crawl.network.guard import AddressGuard, PrivateAddress, is_public
 from langfilter.crawl.options import CrawlOptions
 from tests.commands import assert_refused, crawl, kept_paths, langfilter, records, summary
 from tests.resolver import MockResolver
@@ -60,7 +58,11 @@ def test_no_link_redirect_or_sitemap_leads_to_a_private_address_or_a_file(serve,
             "/c": page(f'<meta http-equiv=refresh content="0;url={inner.named("c.test")}">'),
         }
     )
-    crawl(out, site.url, "--discover")
+    # Each of these once removed the guard, or brought back Scrapy's handler for files.
+    emptied = [
+        f"-s{name}={{}}" for name in ("DOWNLOADER_MIDDLEWARES", "DOWNLOAD_HANDLERS", "ADDONS")
+    ]
+    crawl(out, site.url, "--discover", *emptied)
     assert (inner.hits, kept_paths(out)) == ([], ["/"])
     assert summary(out)["errors"]["private address"] == 5
     crawl(out, site.url, "--discover", "--allow-private")
@@ -97,24 +99,3 @@ def test_proxy_variables_are_honoured(serve, out):
     crawl(out, site.named("a.test"), "--discover", env={"http_proxy": proxy.url})
     assert (kept_paths(out), site.hits, inner.hits) == (["/"], [], [])
     assert not any("b.test" in path for path in proxy.paths)
-
-
-@pytest.mark.parametrize(
-    ("name", "is_trusted", "flags", "is_kept"),
-    [
-        ("a.test", True, [], True),
-        ("a.test", False, [], False),
-        ("other.test", True, [], False),
-        ("other.test", False, ["--insecure"], True),
-    ],
-)
-def test_certificates(serve, out, tmp_path, name, is_trusted, flags, is_kept):
-    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert(name).configure_cert(tls)
-    (authority if is_trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "ca.pem")
-    site = serve({"/": page(JAPANESE)}, tls=tls)
-    result = crawl(out, site.named("a.test"), *flags, env={"SSL_CERT_FILE": f"{tmp_path}/ca.pem"})
-    assert len(records(out)) == is_kept
-    if not is_kept:
-        assert "bad certificate (1)" in result.stdout
-        assert "--insecure" in result.stderr

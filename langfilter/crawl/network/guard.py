@@ -1,19 +1,24 @@
 """Keeping the crawl away from the machine that it runs on, and from its network."""
 
+from collections.abc import Callable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
+from scrapy.utils.datatypes import LocalCache
+from twisted.internet.defer import TimeoutError
+from twisted.internet.error import DNSLookupError
 
+from langfilter.crawl.network.resolver import PinningResolver
 from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.resolver import PinningResolver
 from langfilter.urls import endpoint_of
 
 # These carry an IPv4 address in their last four bytes: NAT64, mapped and compatible addresses.
 _IPV4_CARRIERS = [ip_network(prefix) for prefix in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]
 _LOCAL_NAT64 = ip_network("64:ff9b:1::/48")
+_MOST_REMEMBERED = 10_000
 
 
 class PrivateAddress(IgnoreRequest):
@@ -39,29 +44,44 @@ def is_public(text: str) -> bool:
 class AddressGuard:
     """A downloader middleware. Every hop is a request of its own, so every hop comes here.
 
-    It looks at the request's address, so behind a proxy it checks the target.
+    It looks at the request's URL, so behind a proxy it checks the target.
     """
 
-    def __init__(self, options: CrawlOptions, timeout: float) -> None:
+    def __init__(
+        self,
+        options: CrawlOptions,
+        timeout: float,
+        admit: Callable[[Request, str], None] = lambda request, address: None,
+    ) -> None:
+        """:param admit: Is told a request's IP address, and may raise to hold the request back."""
         self._allow_private = options.allow_private
         self._seeds = {endpoint_of(seed) for seed in options.seeds}
         self._timeout = timeout
+        self._admit = admit
+        self._known_only_to_proxy: LocalCache[str, bool] = LocalCache(_MOST_REMEMBERED)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider: Any = crawler.spider
-        return cls(spider.options, crawler.settings.getfloat("DNS_TIMEOUT"))
+        return cls(spider.options, crawler.settings.getfloat("DNS_TIMEOUT"), spider.admit)
 
     async def process_request(self, request: Request, spider: Spider | None = None) -> None:
         hostname, port = endpoint_of(request.url)
-        if self._allow_private or (hostname, port) in self._seeds:
+        is_allowed = self._allow_private or (hostname, port) in self._seeds
+        may_be_unknown = is_allowed and request.meta.get("proxy")
+        if may_be_unknown and hostname in self._known_only_to_proxy:
             return
         resolver = PinningResolver.installed()
+        timeout = min(self._timeout, request.meta.get("download_timeout", self._timeout))
         try:
-            addresses = [str(ip_address(hostname))]
-        except ValueError:
-            addresses = await resolver.look_up(hostname, self._timeout)
-        for address in addresses:
-            if not is_public(address):
-                raise PrivateAddress(f"{hostname} is at {address}")
+            addresses = await resolver.look_up(hostname, timeout)
+        except (DNSLookupError, TimeoutError):
+            if not may_be_unknown:
+                raise
+            self._known_only_to_proxy[hostname] = True
+            return
+        if not is_allowed and (private := [each for each in addresses if not is_public(each)]):
+            raise PrivateAddress(f"{hostname} is at {private[0]}")
         resolver.pin(hostname, addresses)
+        # Names that share several addresses get them in any order.
+        self._admit(request, min(addresses))

@@ -1,0 +1,1 @@
+"""Finding the URLs that a response leads to."""

@@ -1,0 +1,108 @@
+"""Answering the browser's requests through the crawl's own downloader."""
+
+import asyncio
+import logging
+import re
+from functools import partial
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.datatypes import LocalCache
+from scrapy.utils.defer import maybe_deferred_to_future
+
+from langfilter.addon.responses import headers_of
+from langfilter.crawl.network.failures import diagnose
+from langfilter.crawl.render.messages import Answer, Rendered, Subrequest
+from langfilter.crawl.run import Run
+from langfilter.frontier import robots
+from langfilter.page import Page
+from langfilter.urls import host_of, normalize, origin_of, resolve
+
+logger = logging.getLogger(__name__)
+
+_MOST_REMEMBERED = 1000
+
+
+class _Refused(Exception):
+    """Its arguments are a cause and a detail."""
+
+
+class Rendering:
+    """The browser's requests pass the guard, and keep to robots.txt, the delay and --exclude."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        from langfilter.crawl.render.renderer import Renderer  # It needs the extra.
+
+        settings = crawler.settings
+        self._crawler = crawler
+        self._renderer = Renderer(settings.get("LANGFILTER_CHROMIUM") or "", settings["USER_AGENT"])
+        self._rules: LocalCache[str, asyncio.Task[robots.Rules]] = LocalCache(_MOST_REMEMBERED)
+        """For origins that the frontier does not crawl, such as those of CDNs."""
+        if self._renderer.notice:
+            logger.warning("%s", self._renderer.notice)
+
+    async def render(self, run: Run, url: str, page: Page) -> Rendered:
+        return await self._renderer.render(url, page, partial(self._answer, run, url))
+
+    async def close(self) -> None:
+        await self._renderer.close()
+
+    async def _answer(self, run: Run, page_url: str, asked: Subrequest) -> Answer | None:
+        url = normalize(asked.url)
+        if not url or any(re.search(pattern, url) for pattern in run.options.exclude):
+            return None
+        request = Request(url, method=asked.method, headers=asked.headers, body=asked.body)
+        try:
+            if run.frontier_options.obey_robots:
+                rules = run.frontier.robots(url) or await self._rules_of(run, url, page_url)
+                if not rules.allows(url):
+                    raise _Refused("disallowed by robots.txt", "")
+            response = await self._download(run, request, page_url)
+        except _Refused as refusal:
+            cause, detail = refusal.args
+            run.folder.count_error(url, f"for the browser: {cause}", detail, fetched=False)
+            return None
+        return Answer(response.status, headers_of(response), response.body)
+
+    async def _rules_of(self, run: Run, url: str, page_url: str) -> robots.Rules:
+        if (origin := origin_of(url)) not in self._rules:
+            self._rules[origin] = asyncio.create_task(self._read_rules(run, origin, page_url))
+        try:
+            return await asyncio.shield(self._rules[origin])
+        except _Refused:
+            self._rules.pop(origin, None)  # The next page asks again.
+            raise
+
+    async def _read_rules(self, run: Run, origin: str, page_url: str) -> robots.Rules:
+        url: str | None = f"{origin}/robots.txt"
+        for _ in range(robots.MOST_REDIRECTS + 1):
+            if not url:
+                break
+            response = await self._download(run, Request(url), page_url)
+            if response.status >= 500 or response.status == 429:
+                raise _Refused(f"robots.txt: HTTP {response.status}", "")
+            if 200 <= response.status < 300:
+                text = robots.rules_text(response.body)
+                return robots.Rules(text, run.frontier_options.robots_agent)
+            location = (response.headers.get("Location") or b"").decode("latin-1")
+            url = resolve(url, location) if location else None
+        return robots.Rules("")
+
+    async def _download(self, run: Run, request: Request, page_url: str) -> Response:
+        while wait := run.frontier.take_turn(request.url):
+            await asyncio.sleep(wait)
+        request.meta.update(download_slot=host_of(request.url), dont_redirect=True)
+        engine: Any = self._crawler.engine
+        try:
+            if hasattr(engine, "download_async"):
+                response: Response = await engine.download_async(request)
+            else:
+                response = await maybe_deferred_to_future(engine.download(request))
+        except Exception as error:
+            _, cause, detail = diagnose(error)
+            run.folder.log_fetch(request.url, 0, cause, page_url, detail)
+            raise _Refused(cause, detail) from None
+        run.folder.log_fetch(request.url, response.status, "for the browser", page_url)
+        return response

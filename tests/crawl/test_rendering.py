@@ -1,0 +1,70 @@
+"""--render from end to end, in a real Chromium, on loopback servers of the test's own."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.commands import crawl, kept_paths, records, start_crawl, summary, wait_until
+from tests.texts import JAPANESE, japanese, page
+from tests.web import Reply, linking
+
+pytest.importorskip("playwright")
+psutil = pytest.importorskip("psutil")
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+
+APP = """
+Promise.allSettled([fetch("/secret"), fetch("%s", {mode: "no-cors"})]).then(async () => {
+  const post = await (await fetch("/api" + location.pathname)).json();
+  app.innerHTML = `<p>${post.text}</p><img src="/photo"><a href="${post.next}">&raquo;</a>`;
+});
+"""
+
+
+def shell(script):
+    return page(f'<div id="app">Loading...</div>{script}')
+
+
+def test_a_later_run_renders_the_pages_that_need_it(serve, out):
+    inner = serve(fallback="")
+    site = serve(
+        {
+            "/robots.txt": "User-agent: *\nDisallow: /secret",
+            "/": linking(JAPANESE, "/1"),
+            "/app.js": Reply(APP % inner.url, content_type="text/javascript"),
+        }
+    )
+    for n in (1, 2):
+        post = json.dumps({"text": japanese(n), "next": "/2"})
+        site.pages[f"/{n}"] = shell('<script src="/app.js"></script>')
+        site.pages[f"/api/{n}"] = Reply(post, content_type="application/json")
+    assert "--render" in crawl(out, site.url).stdout
+    assert (kept_paths(out), "/app.js" in site.paths) == (["/"], False)
+
+    site.hits.clear()
+    crawl(out, site.url, "--render", "--delay", 0.1)
+    assert [record["text"].split("\n")[0] for record in records(out)[1:]] == [
+        japanese(1),
+        japanese(2),
+    ]
+    assert not {"/", "/secret", "/photo"} & set(site.paths)
+    assert inner.hits == []
+    assert min(site.gaps) >= 0.05  # The delay holds between sends, and arrivals vary.
+    assert summary(out)["errors"]["for the browser: private address"] == 2
+
+
+def test_no_browser_outlives_a_killed_crawl(serve, out):
+    site = serve({"/": shell('<script>fetch("/slow")</script>'), "/slow": Reply(wait=60)})
+    with start_crawl(out, site.url, "--render") as process:
+        wait_until(lambda: "/slow" in site.paths, seconds=90)
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.kill()
+    assert children
+    wait_until(lambda: not any(map(is_alive, children)))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
