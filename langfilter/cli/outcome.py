@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from langfilter.cli.progress import LOG_EVERY as LOG_EVERY
 from langfilter.cli.terminal import listed, print_line
 from langfilter.corpus.backlog import Backlog
 from langfilter.corpus.folder import OutputFolder

@@ -96,9 +96,6 @@ class OutputFolder:
         """Return the digest of a page's newest text, unless the page is unknown or gone."""
         return self._index.digest_of(record_id)
 
-    def has_address(self, record: Record) -> bool:
-        return bool(self.digest_of(record["id"]))
-
     def has_finished(self, signature: str) -> bool:
         return self._index.has_finished(signature)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from langfilter.errors import LangfilterError
+from langfilter.urls import url_id, without_noise
 
 FETCH_LOG = "fetches.jsonl"
 GONE_LOG = "gone.jsonl"
@@ -35,9 +36,11 @@ def read_gone(folder: Path, start: int = 0) -> Iterator[Gone]:
     return _read(folder / GONE_LOG, start)
 
 
-def fetches_of(folder: Path, part: str) -> Iterator[Fetch]:
-    """Yield the fetches whose line holds this ASCII text, oldest first."""
-    return _read(folder / FETCH_LOG, 0, json.dumps(part)[1:-1].encode())
+def fetches_of(folder: Path, url: str) -> Iterator[Fetch]:
+    """Yield the fetches of a normalized URL, in any of its spellings, oldest first."""
+    wanted, start = url_id(url), json.dumps(without_noise(url).partition("?")[0])[:-1]
+    fetches = _read(folder / FETCH_LOG, 0, start.encode())
+    return (fetch for fetch in fetches if url_id(fetch["url"]) == wanted)
 
 
 def _read(log: Path, start: int, part: bytes = b"") -> Iterator[Any]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from langfilter.conversion import to_unicode
 from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, reason_if_code, reason_if_notice
@@ -13,7 +12,7 @@ from langfilter.corpus.records import Record, text_digest, timestamp
 from langfilter.detection.policy import Policy
 from langfilter.page import Page
 from langfilter.page.directives import directives
-from langfilter.urls import normalize, url_id, without_noise
+from langfilter.urls import resolve, url_id, without_noise
 from langfilter.verdict import JAPANESE, Reason, Verdict
 
 NOINDEX = "noindex"
@@ -116,11 +115,9 @@ def _reason_if_no_document(page: Page, capture: Capture, unwanted: str | None) -
 
 
 def _canonical_url(page: Page, url: str) -> str:
-    if href := page.document.canonical.strip():
-        with suppress(ValueError):
-            base = urljoin(url, page.document.base.strip())
-            return without_noise(normalize(urljoin(base, href)) or "")
-    return ""
+    if not (href := page.document.canonical.strip()):
+        return ""
+    return without_noise(resolve(resolve(url, page.document.base) or url, href) or "")
 
 
 def _opt_out(page: Page, capture: Capture) -> str:

@@ -5,10 +5,6 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, TypedDict, cast
 
-from langfilter.forms.menksoft import to_unicode_letters
-from langfilter.urls import url_id
-from langfilter.verdict import Verdict
-
 
 class Record(TypedDict):
     id: str
@@ -54,24 +50,3 @@ def text_digest(text: str) -> bytes:
     """Texts that differ only in spaces and line breaks are the same."""
     words = text.encode("utf-8", "replace").split()
     return hashlib.blake2b(b"".join(words), digest_size=16).digest()
-
-
-def make_record(
-    url: str, fetched_at: datetime | None, title: str, text: str, verdict: Verdict
-) -> Record:
-    text = text or title
-    return completed(
-        {
-            "id": url_id(url) if url else text_digest(text).hex(),
-            "url": url,
-            "fetched_at": fetched_at and timestamp(fetched_at),
-            "lang": verdict.language,
-            "lang_confidence": verdict.confidence,
-            "encoding": verdict.encoding,
-            "form": verdict.form,
-            "title": title,
-            "text": text,
-            "text_unicode": verdict.form == "menksoft" and to_unicode_letters(text),
-            "lang_share": verdict.share,
-        }
-    )

@@ -24,7 +24,7 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
     summaries = []
     for folder in {folder.resolve(): folder for folder in folders}.values():
         languages |= read_languages(folder)
-        summaries.append(_read_summary(folder))
+        summaries.append(read_summary(folder))
     for counted, later_backlog in sorted(summaries, key=lambda pair: pair[0].timeline[-1:]):
         stats.absorb(counted)
         backlog.update(later_backlog, hosts_seen=counted.hosts_fetched.keys())
@@ -50,7 +50,7 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _read_summary(folder: Path) -> tuple[Stats, Backlog]:
+def read_summary(folder: Path) -> tuple[Stats, Backlog]:
     try:
         summary = json.loads((folder / SUMMARY).read_bytes())
         if summary["version"] > VERSION:

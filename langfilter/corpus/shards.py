@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,15 @@ def read_shard(shard: Path, start: int = 0) -> Iterator[tuple[Record, int]]:
 def read_records(folder: Path) -> Iterator[Record]:
     """Yield all of a folder's records in the order stored. It needs no lock and changes nothing."""
     return (record for shard in shards_of(folder) for record, _ in read_shard(shard))
+
+
+def records_with_id(folder: Path, record_id: str) -> Iterator[tuple[Path, Record]]:
+    for shard in shards_of(folder):
+        for _, line in _lines(shard, 0):
+            if record_id.encode() in line:
+                with suppress(ValueError):
+                    if (record := parse_record(line))["id"] == record_id:
+                        yield shard, record
 
 
 def parse_record(line: bytes) -> Record:

@@ -58,7 +58,8 @@ def test_a_kill_loses_and_doubles_nothing(out, tail):
         folder.log_fetch("http://a.test/3", 200, "kept", "http://a.test/2")
         assert folder.total.kept == 3
     assert stored(out) == ["1", "2", "3"]
-    assert [each["linked_from"] for each in fetches_of(out, "a.test")] == ["", "http://a.test/2"]
+    fetches = [*fetches_of(out, "http://a.test/2"), *fetches_of(out, "http://a.test/3?utm_id=1")]
+    assert [each["linked_from"] for each in fetches] == ["", "http://a.test/2"]
 
 
 def test_a_last_record_without_its_line_end_stays(out):
