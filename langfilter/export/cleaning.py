@@ -65,7 +65,7 @@ def _clean(
     if options.keep_junk:
         return cuts, text, Fate.KEPT
     rest = [
-        Line(line, is_code[number], bool(sharing), bool(sharing and sharing.titled))
+        Line(line, is_code[number], sharing.articles > 1, sharing.titled > 0)
         for number, (line, sharing) in enumerate(zip(lines, page.sharing, strict=True))
         if line and number not in cuts
     ]

@@ -17,7 +17,8 @@ _CODE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
+_SENTENCE = re.compile(r"(?:[A-Z][a-z]*|©),? (?:\S+ ){3}")
+NON_LATIN_LETTER = re.compile(r"[^\W\x00-\u024f]")
 _COMMENT_OR_STRING = re.compile(r"""(?:#|//|/\*).*|"[^"]*"|'[^']*'""")
 _LEAST_SHARE = 0.25
 
@@ -32,14 +33,20 @@ def code_lines(lines: Sequence[str]) -> list[bool]:
     for is_latin, group in groupby(lines, _is_latin):
         run = list(group)
         signs = sum(len(line) + 1 for line in run if _CODE.search(line)) if is_latin else 0
-        marks += [signs >= _LEAST_SHARE * sum(len(line) + 1 for line in run)] * len(run)
+        is_code = signs >= _LEAST_SHARE * sum(len(line) + 1 for line in run)
+        marks += [is_code and not _is_sentence(line) for line in run]
     return marks
+
+
+def _is_sentence(line: str) -> bool:
+    """A paragraph or a footer next to code is not part of it."""
+    return bool(_SENTENCE.match(line)) and not _CODE.search(line)
 
 
 def _is_latin(line: str) -> bool:
     """Comments and strings may be in any script."""
-    if line.isascii() or not (letter := _OTHER_SCRIPT.search(line)):
+    if line.isascii() or not (letter := NON_LATIN_LETTER.search(line)):
         return True
     opening = line[: letter.start()]
     is_quoted = any(mark in opening for mark in "#/\"'")
-    return is_quoted and not _OTHER_SCRIPT.search(_COMMENT_OR_STRING.sub("", line))
+    return is_quoted and not NON_LATIN_LETTER.search(_COMMENT_OR_STRING.sub("", line))

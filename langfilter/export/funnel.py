@@ -7,7 +7,7 @@ from typing import NamedTuple
 from langfilter.export.options import ExportOptions
 from langfilter.export.reasons import Fate, Step
 
-_EXAMPLES, _EXAMPLE_LINES = 6, 20
+_EXAMPLES, _EXAMPLE_LINES = 8, 12
 
 
 class Example(NamedTuple):

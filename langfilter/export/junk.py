@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from langfilter import detect_text
+from langfilter.export.code import NON_LATIN_LETTER
 from langfilter.export.lists import Line, is_list
 from langfilter.export.reasons import Fate
 from langfilter.forms import traditional
@@ -26,8 +27,8 @@ _MARKS = {
     CYRILLIC: (re.compile(r"аа|ээ|оо|уу|өө|үү|ийн"), 0.03),
     TRADITIONAL: (re.compile(f"[{traditional.LETTERS}]+"), 0.3),
 }
-_LATIN_PROSE = re.compile(r"(?:\b[A-Za-z]{2,}[,.]? ){3}")
-_SAMPLES, _LEAST_JUDGED = 20, 12
+_LATIN_PROSE = re.compile(r"(?:\b[a-z]{2,},? ){2}[a-z]{2}")
+_SAMPLES, _LEAST_LETTERS = 20, 12
 
 
 def junk_in(text: str, lines: Sequence[Line], url: str, language: str) -> Fate:
@@ -48,7 +49,7 @@ def _is_mostly_foreign(lines: Sequence[str], language: str) -> bool:
         return False
     marks, least = _MARKS[language]
     # Names, numbers and a program's output are in no language.
-    lines = [line for line in lines if not line.isascii() or _LATIN_PROSE.search(line)]
+    lines = [line for line in lines if NON_LATIN_LETTER.search(line) or _LATIN_PROSE.search(line)]
     half = sum(map(len, lines)) / 2
     doubtful = [line for line in lines if len("".join(marks.findall(line))) < least * len(line)]
     ends = list(accumulate(map(len, doubtful), initial=0))
@@ -62,7 +63,7 @@ def _is_mostly_foreign(lines: Sequence[str], language: str) -> bool:
 
 
 def _is_foreign(line: str, language: str) -> bool:
-    if len(line) < _LEAST_JUDGED:
+    if len(NON_LATIN_LETTER.findall(line)) < _LEAST_LETTERS and not _LATIN_PROSE.search(line):
         return False
     verdict = detect_text(line)
     if verdict.language:

@@ -11,16 +11,17 @@ _LIST_URL = re.compile(
     r"""
     /(?: tags? | categor(?:y|ies) | labels? | authors? ) (?:/[^/?]*)? /? (?:index\.\w+)? (?:\?|$)
     | /(?: archives? | search | sitemap | page/\d+ | 20\d\d/\d\d ) (?: / | \.\w+ )? (?:\?|$)
+    | /(?: articles | blog | news | posts ) /? $
     | \?(?: tag | cat | category | author | paged )=[^&]*$
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"[。．｡！？\u1803\u1809]|[^\W\d]{2}[)\"”»]?[.!?](?: |$)"
     r"|(?:です|ます|でした|ました|さい)(?![ぁ-ん])"
 )
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.|続きを読む|もっと見る|дэлгэрэнгүй|read more)\W{0,3}$", re.I)
-_DATE = re.compile(r"\W?20\d\d[-./年]\d\d?[-./月]\d\d?[^\t]*$")
+_DATE = re.compile(r"\W?(?:20\d\d[-./年]\d\d?[-./月]|\d\d?[/月])\d\d?日?(?:[\s(（\]】][^\t]*)?$")
 _PRICE = re.compile(r"\d ?(?:[円₮元]|төг|USD|CNY|MNT|JPY)|[$¥￥€₮] ?\d")
 _SEPARATOR = re.compile(r"[,|/#·•()]")
 _KANA_OR_KANJI = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
@@ -40,7 +41,7 @@ class Line(NamedTuple):
     text: str
     is_code: bool
     is_shared: bool
-    """Another page of the site has it too."""
+    """Another article of the site has it too."""
     is_a_title: bool
     """It is the title of a page of the site."""
 
@@ -65,9 +66,11 @@ def is_list(lines: Sequence[Line], url: str) -> bool:
 
 
 def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
+    if _PRICE.search(line):
+        return False
     if _CUT_SHORT.search(line[-20:]) or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
         return True
-    if "\t" in line or _SENTENCE_END.search(line) or _PRICE.search(line):
+    if "\t" in line or SENTENCE_END.search(line):
         return False
     if _KANA_OR_KANJI.search(line):
         least = _LEAST_HIRAGANA / (2 if len(line) > _LONGEST_HEADLINE / 2 else 1)

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from langfilter.export.keys import Array
+from langfilter.export.lists import SENTENCE_END
 from langfilter.export.site_lines import line_key
 
 # "Two other pages" raised F1 from .906 to .952 on 35 real pages, at no cost in recall.
@@ -17,12 +18,15 @@ _MOST_QUOTED = 0.5
 
 
 class Sharing(NamedTuple):
-    """What ``site_lines`` has counted about a line that other pages have too."""
+    """What ``site_lines`` has counted about a line. The default is a line of this page alone."""
 
-    articles: int
-    titled: int
-    site_articles: int
-    is_home: bool
+    articles: int = 1
+    titled: int = 0
+    site_articles: int = 1
+    is_home: bool = False
+
+
+_UNSHARED = Sharing()
 
 
 def sharing_by_page(rows: Array) -> dict[int, dict[int, Sharing]]:
@@ -40,18 +44,22 @@ class PageLines:
     ) -> None:
         self._lines = lines
         self._title = title.strip()
-        self.sharing = [shared.get(line_key(site, line)) if shared else None for line in lines]
-        of_title = shared.get(line_key(site, title))
-        is_own_title = of_title and of_title.titled < _LEAST_ARTICLES
-        self._listed_by = of_title.articles if of_title and is_own_title else 0
+        self.sharing = [
+            shared.get(line_key(site, line), _UNSHARED) if shared else _UNSHARED for line in lines
+        ]
+        of_title = shared.get(line_key(site, title), _UNSHARED)
+        self._listed_by = of_title.articles if of_title.titled < _LEAST_ARTICLES else 0
+        # An empty page is little else than its sidebar, but a sidebar has few sentences.
+        at_home = [x for x, sharing in zip(lines, self.sharing, strict=True) if sharing.is_home]
+        in_sentences = sum(len(line) for line in at_home if SENTENCE_END.search(line))
+        self._may_be_home = 2 * in_sentences > sum(map(len, at_home))
 
     def repeated(self, is_code: Sequence[bool]) -> dict[int, int]:
         """Return the numbers of the lines to remove, each with how many articles have it."""
         found = {
             number: sharing
             for number, sharing in enumerate(self.sharing)
-            if sharing
-            and sharing.articles >= _LEAST_ARTICLES
+            if sharing.articles >= _LEAST_ARTICLES
             and not is_code[number]
             and not self._is_quoted_from_here(self._lines[number], sharing)
         }
@@ -75,5 +83,7 @@ class PageLines:
         """Lists and archives repeat an article's headline, its lead or all of it."""
         if self._listed_by and line.strip() == self._title:
             return True
-        is_here_first = sharing.is_home or sharing.articles <= self._listed_by
+        is_here_first = (
+            sharing.is_home and self._may_be_home
+        ) or sharing.articles <= self._listed_by
         return is_here_first and sharing.articles <= _MOST_QUOTED * sharing.site_articles

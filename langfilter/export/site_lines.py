@@ -27,6 +27,7 @@ SHARED_LINE = np.dtype([*_LINE, *_COUNTS])
 _ROWS_IN_A_PILE = 500_000
 # Copies differ in a date, a counter or a notice. More than this is a page's own text.
 _OWN_SHARE, _OWN_CHARACTERS = 0.2, 200
+_FEW_PAGES = 10
 
 
 def line_key(site: str, line: str) -> int:
@@ -45,7 +46,7 @@ def line_table(pages: Iterable[tuple[int, str, str, str]]) -> Array:
 
 
 class LineCounter:
-    """:param min_chars: A page that would be left with less has no text of its own."""
+    """:param min_chars: A few pages that would be left with less keep what they share."""
 
     def __init__(
         self, folder: Path, facts: Array, starts: Sequence[int], rows: int, min_chars: int
@@ -108,7 +109,8 @@ class LineCounter:
         own = whole - count_in_group(starts, lengths)
         ahead = np.cumsum(lengths) - lengths
         rarer = own + ahead - ahead[first]
-        enough = np.maximum(np.minimum(whole * _OWN_SHARE, _OWN_CHARACTERS), self._min_chars)
+        enough = np.minimum(whole * _OWN_SHARE, _OWN_CHARACTERS)
+        enough = enough.clip(min=self._min_chars * (rows["pages"] < _FEW_PAGES))
 
         # Lines that are on equally many pages go together. The longest of them gives the name.
         level = first_of_group(starts_group(page, rows["pages"]))

@@ -25,6 +25,8 @@ CASES = {
     "a cloud of tags": ("ja", numbered("旅行{}", 60).replace("\n", " "), LIST),
     "headlines": ("ja", numbered("市立図書館、第{}分館を開設"), LIST),
     "dated notices": ("ja", numbered("2026.03.01 第{}号をのせました"), LIST),
+    "a table of dated links": ("ja", numbered("2026年3月1日\t第{}号のお知らせ"), LIST),
+    "news that starts with dates": ("ja", numbered("2026年3月1日、第{}回を開いた。"), None),
     "teasers": ("ja", numbered("第{}回の集まりがありました。今回は駅前の…"), LIST),
     "Mongolian tags": (
         "mn-Cyrl",
@@ -42,6 +44,8 @@ CASES = {
     "a refrain": ("ja", PROSE + ("\n" + article("refrain", 1)) * 3, None),
     "English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 6), FOREIGN),
     "some English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 3), None),
+    "English beside code": ("ja", PROSE + "\n" + numbered(ENGLISH + "{0}\n" + CODE, 9), FOREIGN),
+    "Latin names": ("mn-Cyrl", MONGOLIAN + "\n" + numbered("★ Old City Market, хот, ${}"), None),
     "Chinese": ("ja", PROSE + "\n" + numbered(CHINESE + "{}"), FOREIGN),
     "Russian": ("mn-Cyrl", MONGOLIAN + "\n" + numbered(RUSSIAN + "{}"), FOREIGN),
     "a formal style": (
@@ -86,6 +90,11 @@ def test_other_pages_text_is_a_list_only_at_the_url_of_one(exported, path, is_li
     pages = [record(f"/{n}", lead, article(f"rest {n}")) for n, lead in enumerate(leads)]
     result = exported([record(path, *leads), *pages, record("/category/essay")])
     assert result.reasons == ({path: LIST} if is_list else {})
+
+
+def test_two_copies_of_a_page_at_such_a_url_are_no_list(exported):
+    copies = [record(path, article("news")) for path in ("/news", "/news/")]
+    assert exported(copies).reasons == {"/news/": "near-duplicate"}
 
 
 def test_the_titles_of_other_pages_are_a_list(exported):

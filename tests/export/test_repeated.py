@@ -57,9 +57,10 @@ def test_captures_of_one_page_are_no_template(exported):
     assert result.texts["/a"].endswith(FOOTER)
 
 
-def test_a_small_site_of_short_pages_keeps_its_text(exported):
-    records = [record(f"/{n}", article(n, 2), article("shared", 3)) for n in range(4)]
-    assert [row["text"] for row in exported(records).rows] == [x["text"] for x in records]
+def test_only_a_small_site_of_short_pages_keeps_what_they_share(exported):
+    records = [record(f"/{n}", article(n, 2), article("shared", 3)) for n in range(10)]
+    assert [row["text"] for row in exported(records[:9]).rows] == [x["text"] for x in records[:9]]
+    assert list(exported(records).reasons.values()) == 10 * ["too little text"]
 
 
 def test_an_article_that_other_pages_quote_whole_keeps_its_text(exported):
@@ -67,6 +68,18 @@ def test_an_article_that_other_pages_quote_whole_keeps_its_text(exported):
     result = exported([*quoting, record("/a", article("a")), *site(8)])
     assert result.texts["/a"] == article("a")
     assert result.texts["/q0"] == article("q0")
+
+
+def test_an_empty_page_does_not_keep_its_sections_sidebar(exported):
+    sidebar = article("sidebar").replace("。", "").replace("す", "").replace("した", "")
+    section = [record(f"/s{n}", article(f"s{n}"), sidebar) for n in range(3)]
+    result = exported([*section, record("/empty", "準備中", sidebar), *site(8)])
+    assert result.reasons == {"/empty": "too little text"}
+
+
+def test_a_footer_after_code_goes(exported):
+    code = "use strict;\nuse warnings;\nprint 'hello';"
+    assert exported(site(3, code, "Copyright 2026 by the authors")).texts["/0"].endswith(code)
 
 
 def test_an_article_keeps_the_headline_and_lead_that_teasers_repeat(exported):
