@@ -126,9 +126,9 @@ class Failures:
             changes.events.append(Event(f"{host.origin}/", GIVEN_UP, cause))
 
     def control_of(self, host: Host) -> UrlKey | None:
-        """Return the page to ask for in a check."""
+        """Return the page to ask for in a check: one from before the trouble, if there is any."""
         suspicious = {host.notice, host.repeated} - {0}
-        return next((key for key, shown in reversed(host.answers) if shown not in suspicious), None)
+        return next((key for key, shown in host.answers if shown not in suspicious), None)
 
     def paused_until(self, host: Host) -> float:
         return host.paused_until if host.paused_at >= self._started_at else 0.0

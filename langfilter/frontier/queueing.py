@@ -117,10 +117,12 @@ class Queueing:
 
     def _hint(self, url: str, link: Found, source: Entry, misses: int) -> Hint:
         if source.kind == Kind.PAGE and link.kind != Kind.SITEMAP:
-            return self._hinter.hint(url, link.text, link.hreflang, source.url, misses)
-        if self._hinter.hint(url, link.text, link.hreflang, "", misses=1) == Hint.STRONG:
-            return Hint.STRONG
-        return Hint.WARM if source.is_refresh else Hint.SITEMAP
+            hint = self._hinter.hint(url, link.text, link.hreflang, source.url, misses)
+        else:
+            hint = self._hinter.hint(url, link.text, link.hreflang, "", misses=1)
+            hint = hint if hint == Hint.STRONG else Hint.SITEMAP
+        is_news = source.is_refresh and source.is_listing and hint in (Hint.COLD, Hint.SITEMAP)
+        return Hint.WARM if is_news else hint
 
     def _recall(self, changes: Transaction, entry: Entry) -> None:
         """Put a name to a URL that version 1 fetched, and knew only by its hash."""

@@ -26,7 +26,7 @@ def queue(changes: Transaction, entry: Entry, *, has_changed: bool = False) -> N
     age_order = entry.fetched_at / 1e13
     if is_source(entry) or has_changed:
         changes.enqueue(entry, LaneKey(Again.SOURCE))
-    elif entry.led_to or (entry.depth <= 1 and entry.hint != Hint.SITEMAP and not entry.misses):
+    elif entry.led_to or (entry.depth <= 1 and entry.hint <= Hint.WARM):
         order = (1 + entry.depth) ** 2 / (1 + entry.led_to)
         changes.enqueue(entry, LaneKey(Again.HUB), order + age_order)
     else:

@@ -35,6 +35,7 @@ PROMPT = 2.0
 """A host that takes longer than this many seconds to answer is slow."""
 
 _LINE_WIDTH = 1e10  # A priority is a line's number times this, plus a time or a score.
+_GOOD = 0.5
 _EXPLORE_EVERY = 40  # One lease in so many goes to a host that promises little.
 _MOST_SKIPS = 200  # In one call, so that the event loop gets its turn.
 # A page under way may bring better links than these, or news of what has changed.
@@ -225,8 +226,8 @@ class Scheduler:
         score = max(self._scores_of(host, lanes), default=0.0)
         score = max(score, PROMISING * host.needs_check, *(x.score for x in host.leases.values()))
         line = 2 * (score < PROMISING) + (not host.is_prompt)
-        # A promising host goes ahead of a better one that was served more recently.
-        place = host.served_at + 1 / score if score >= PROMISING else 1 - score
+        # Good hosts take turns. A fair one joins in after it has waited for some seconds.
+        place = host.served_at + 1 / min(score, _GOOD) if score >= PROMISING else 1 - score
         return Turn(due if due > changes.now else 0.0, line * _LINE_WIDTH + place)
 
     def _next_of(self, changes: Transaction, origin: Origin) -> Lease | None:

@@ -143,7 +143,7 @@ class World:
             rules = Rules(page.text)
             frontier.store_robots(lease, page.text, rules.crawl_delay, rules.sitemaps)
         else:
-            visit = frontier.review(lease, self._visit(lease, page))
+            visit = frontier.review(lease, self.visit(lease, page))
             if visit.outcome in (Outcome.KEPT, Outcome.CHANGED):
                 self.records.append(lease.url)
                 self.current[lease.url] = page.text
@@ -167,7 +167,7 @@ class World:
         )
         return page
 
-    def _visit(self, lease, page):
+    def visit(self, lease, page):
         is_wanted, digest = not page.text.isascii(), b""
         if page.status != 200:
             outcome = Outcome.UNCHANGED if page.status == 304 else Outcome.MISSING
