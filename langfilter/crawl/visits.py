@@ -67,6 +67,8 @@ class Visits:
         elif not 200 <= status < 300:
             outcome = _OUTCOMES.get(status, Outcome.SKIPPED)
             reason = UNCHANGED if outcome is Outcome.UNCHANGED else f"HTTP {status}"
+            if lease.kind == Kind.SITEMAP:  # Most were only guessed.
+                reason = _SITEMAP
             self._review(attempt, Visit(outcome, reason), response)
         elif not self._sitemap(attempt, response):
             return await self._page(attempt, response)

@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from langfilter.corpus.gzips import inflate_start
 from langfilter.crawl.network.bodies import GZIP_START
 from langfilter.frontier.entries import Found, Kind, Lease
 from langfilter.urls import resolve
@@ -42,7 +41,7 @@ def read_sitemap(url: str, body: bytes, *, is_expected: bool) -> list[Found] | N
     """
     if body.startswith(GZIP_START):
         try:
-            body = inflate_start(body, SITEMAP_SIZE)
+            body = zlib.decompressobj(wbits=31).decompress(body, SITEMAP_SIZE)
         except zlib.error:
             return None
     start = _decoded(body[:_SNIFFED]).lstrip()
