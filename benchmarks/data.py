@@ -11,16 +11,18 @@ from typing import NamedTuple
 
 from corpora.sources import Source, read_sources
 from langfilter import read_page
+from langfilter.detection.scripts import Script, letters_of
 from langfilter.verdict import ALL
 
 FOLDS = 5
 
 _CONTENT_TYPES = {"html": "text/html", "feed": "application/xml", "text": "text/plain"}
+_WEB_SHARES = {"en": 44, "ru": 6, "zh": 5, "ja": 5, "ko": 1, "mn": 0.2, "other": 38.8}
 _MOST_LINES = 300
 _LONGEST_LINE = 300
 _CJK = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _KANA = re.compile("[\u3040-\u30ff]")
-_OTHER_LETTERS = re.compile("[\u0400-\u04ff\u1820-\u18aa\ue264-\ue34f]")
+_OTHER_LETTERS = re.compile(f"[{letters_of(Script.CYRILLIC, Script.MONGOLIAN)}]")
 _REFUSALS = {
     **dict.fromkeys(["zh-Hans", "zh-Hant", "yue", "lzh", "ko"], "Chinese, Korean"),
     **dict.fromkeys(["mnc", "sjo", "xal-Mong"], "Manchu, Xibe, Todo"),
@@ -52,6 +54,17 @@ def pages(folder: Path) -> Iterator[Example]:
             row = f"Pages: {label} found" if label in ALL else "Pages: others refused"
             body = (folder / "pages" / about["file"]).read_bytes()
             yield Example(row, label, body, _CONTENT_TYPES[about["kind"]])
+
+
+def web_mix(folder: Path, count: int = 2000) -> list[Example]:
+    """Return HTML pages drawn about as often as their languages occur in a general crawl."""
+    groups: dict[str, list[Example]] = defaultdict(list)
+    for page in pages(folder):
+        if page.content_type == "text/html":
+            groups[page.label[:2] if page.label[:2] in _WEB_SHARES else "other"].append(page)
+    chance = random.Random(0)
+    drawn = chance.choices(list(groups), [_WEB_SHARES[name] for name in groups], k=count)
+    return [chance.choice(groups[name]) for name in drawn]
 
 
 def kanji_lines(examples: Iterable[Example]) -> Iterator[Example]:

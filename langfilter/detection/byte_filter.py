@@ -1,8 +1,8 @@
 """Refusing, on its bytes and without a parse, a page that cannot be in a wanted language.
 
-The test is one-sided. A page that passes may be in any language, and the detector decides. A page
-that is refused would get no wanted language from the detector, whatever its thresholds and
-profiles, because it lacks the letters.
+A page needs letters of the language's script. A long page also needs one sign of the language
+itself, because a few stray letters there are a menu of languages, a name or an icon. The detector
+holds every page to the same test, so refusing early never changes what is kept.
 """
 
 import re
@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from langfilter.detection.scripts import LETTERS, Script
+from langfilter.detection.japanese.detector import confirmation_ratio
+from langfilter.detection.scripts import LETTERS, Script, letters_of
 from langfilter.page import Page
 from langfilter.page.encoding import Decoded
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
@@ -19,7 +20,43 @@ from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 if TYPE_CHECKING:
     from langfilter.detection.detector import Detector
 
-_SCRIPTS = {JAPANESE: Script.CJK, CYRILLIC: Script.CYRILLIC, TRADITIONAL: Script.MONGOLIAN}
+LONG_PAGE_BYTES = 2048
+
+_FIRST_WORDS_BYTES = 256
+_LETTERS = {
+    JAPANESE: LETTERS[Script.CJK],
+    # The capitals and half of the small letters: they share a first byte, and no text lacks them.
+    CYRILLIC: [range(0x0410, 0x0440)],
+    TRADITIONAL: LETTERS[Script.MONGOLIAN],
+}
+_HIRAGANA_PAIR = re.compile("[ぁ-ゖ][ぁ-ゖ]")
+# More letters in a row than the name of a language has.
+_CJK_PHRASE = re.compile(f"[{letters_of(Script.CJK)}]" * 5 + "+")
+_LEAST_JAPANESE_SHARE = 0.2
+# Icons stand alone.
+_TRADITIONAL_WORD = re.compile(f"[{letters_of(Script.MONGOLIAN)}]" * 3)
+# Long vowels, endings and words that are rare in Russian, Kazakh and Ukrainian. 99.8% of single
+# lines of Mongolian have one. Each pattern starts with one letter, which is quick to find.
+_CYRILLIC_SIGNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"э(?:э|[гжй]\b|нэ|(?<=тэ)р\b|(?<=[сдлмх]э)[нх]\b|(?<=хэ)[рдвн])",
+        r"ө(?:ө|(?<=хө))",
+        r"ү(?:ү|(?<=хү)|(?<=гү)й)",
+        r"є(?:є|(?<=хє))",  # These two stand in for ө and ү.
+        r"ї(?:ї|(?<=хї)|(?<=гї)й)",
+        r"й(?<=ий)[нг]\b",
+        r"ы(?:г|(?<=[гх]ы)н)\b",
+        r"у(?:у|лс)",
+        r"аа(?:[грнсд]|\b)",
+        r"оо(?<=[лгнд]оо)[рнсд]?\b",
+        r"нь(?<!\wнь)\b",
+        r"ж(?<=[лр]ж)\b",
+        r"б(?:ай(?:н|в|гаа|даг|сан)а?|ол(?:он|сон))\b",
+    )
+]
+# Without these, little is left of a page but its words in other scripts.
+_NOT_BETWEEN_WORDS = bytes(set(range(0x80)) - set(b" \n>-"))
 
 
 class ByteFilter:
@@ -39,24 +76,50 @@ class ByteFilter:
         """Whether the detector would surely name no wanted language. Unreadable pages pass."""
         if self._is_off or page.unreadable:
             return False
-        return not any(has_letters_of(language, page.decoded) for language in self._languages)
+        return not any(may_be_in(language, page.decoded) for language in self._languages)
+
+
+def may_be_in(language: str, decoded: Decoded) -> bool:
+    """Whether a source holds what any text in a language does, as itself or as escapes."""
+    for utf8 in (decoded.utf8, decoded.escaped):
+        if (start := _find_letter(language, utf8)) is None:
+            continue
+        # A page that is in the language mostly shows it in its first words.
+        parts = utf8[start : start + _FIRST_WORDS_BYTES], utf8
+        if len(decoded.utf8) < LONG_PAGE_BYTES or any(_has_sign(language, part) for part in parts):
+            return True
+    return False
 
 
 def has_letters_of(language: str, decoded: Decoded) -> bool:
-    """Whether a source holds any letter of a language's script, as itself or as an escape."""
-    return any(
-        (start := data.find(first)) >= 0 and pattern.search(data, start)
-        for data in (decoded.utf8, decoded.escaped.encode())
-        if not data.isascii()
-        for first, pattern in _patterns(language)
-    )
+    return may_be_in(language, decoded)
+
+
+def _find_letter(language: str, utf8: bytes) -> int | None:
+    if not utf8.isascii():
+        for first, pattern in _first_bytes(language):
+            if (start := utf8.find(first)) >= 0 and (letter := pattern.search(utf8, start)):
+                return letter.start()
+    return None
+
+
+def _has_sign(language: str, utf8: bytes) -> bool:
+    words = utf8.translate(None, _NOT_BETWEEN_WORDS).decode("utf-8", "ignore")
+    if language == CYRILLIC:
+        words = words.lower()
+        return any(sign.search(words) for sign in _CYRILLIC_SIGNS)
+    if language == TRADITIONAL:
+        return bool(_TRADITIONAL_WORD.search(words))
+    if _HIRAGANA_PAIR.search(words):
+        return True
+    return confirmation_ratio(" ".join(_CJK_PHRASE.findall(words))) > _LEAST_JAPANESE_SHARE
 
 
 @cache
-def _patterns(language: str) -> list[tuple[int, re.Pattern[bytes]]]:
+def _first_bytes(language: str) -> list[tuple[int, re.Pattern[bytes]]]:
     """Return a pattern for each first byte in UTF-8, since one byte is found far faster."""
     seconds: dict[int, set[int]] = defaultdict(set)
-    for codes in LETTERS[_SCRIPTS[language]]:
+    for codes in _LETTERS[language]:
         step = 1 if codes.start < 0x800 else 64
         for code in (*codes[::step], codes[-1]):
             first, second, *_ = chr(code).encode()

@@ -28,7 +28,7 @@ from w3lib.encoding import (
 )
 
 from langfilter.forms import arial_mon
-from langfilter.page.escapes import escaped_characters, unescape_only
+from langfilter.page.escapes import escaped_text, unescape_only
 
 EVERYDAY_CHARACTERS = Path(__file__).parent / "data" / "everyday.tsv"
 
@@ -52,12 +52,14 @@ _JIS_ESCAPE = re.compile(rb"\x1b(?:\$[@B]|\(I)")
 _NON_ASCII_RUN = re.compile(
     rb"[\x80-\xff][\x80-\xff]{0,199}+(?:[\x30-\x7e][\x80-\xff]{1,200}+){0,29}[\x00-\x7f]?"
 )
+_NON_ASCII = re.compile(rb"[\x80-\xff]")
 _RULED_LINE = re.compile(rb"(..)\1{3,}+", re.S)
 _UNSEEN = re.compile(rb"<(?:(script|style)\b.*?(?:</\1|\Z)|!--.*?(?:-->|\Z))", re.I | re.S)
-_PIECE_BYTES = 256
+_PIECES = 100
+_LEAST_PIECE_BYTES = 128
 _BYTES_FROM_A_PIECE = 48
-_PIECES_TO_CONFIRM = 6
-_PIECES_TO_OVERRULE = 48
+_BYTES_TO_CONFIRM = 200
+_BYTES_TO_OVERRULE = 2000
 _ASCII = re.compile("[\x00-\x7f]+")
 # Three letters of Latin-1 in UTF-8, with no ASCII letter beside them.
 _LATIN_1_WORD = re.compile(rb"\xc3(?<![A-Za-z].).(?:[\xc2\xc3][\xa8-\xbf]|\xc3.){2,}+(?![A-Za-z])")
@@ -77,6 +79,7 @@ _LIKELY = {
 _FLUENT = 0.6
 _SURELY_FLUENT = 0.8
 _SAFE_GUESS_BYTES = 16
+_ACCENTS_SHARE = 0.4  # Lone accents give a third, and Shift_JIS katakana nearly half.
 _UNUSABLE = {None, "replacement", "x-user-defined", "utf-16-le", "utf-16-be"}
 
 
@@ -87,8 +90,8 @@ class Decoded:
     """The codec of the bytes. It is ``None`` for text that came without any."""
     utf8: bytes
     """The text in UTF-8, where looking for a script is fastest."""
-    escaped: str
-    """The characters outside ASCII that the text writes as references or JSON escapes."""
+    escaped: bytes
+    """The words that the text writes as references or JSON escapes, in UTF-8."""
     is_arial_mon: bool = False
     """Whether the text was put back into Cyrillic, so that the codec alone does not give it."""
 
@@ -107,22 +110,21 @@ def decode(body: bytes, content_type: str | None = None) -> Decoded | None:
 def decode_text(text: str, encoding: str | None = None, utf8: bytes | None = None) -> Decoded:
     """Finish decoding a text, which may hold Arial Mon as Latin-1 letters or as references."""
     utf8 = utf8 or text.encode("utf-8", "ignore")
-    escaped = escaped_characters(utf8)
-    letters, letters_utf8 = text, utf8
-    if len(escaped_letters := set(escaped).intersection(arial_mon.LETTERS)) >= 3:
-        letters = unescape_only(text, escaped_letters)
-        letters_utf8 = letters.encode("utf-8", "ignore")
-    start = letters_utf8.find(b"\xc3")
-    if (
-        start < 0
-        or not _LATIN_1_WORD.search(letters_utf8, start)
-        or not arial_mon.is_arial_mon(letters)
-    ):
+    escaped = escaped_text(utf8).encode("utf-8", "ignore")
+    if not (_has_latin_1_word(utf8) or _has_latin_1_word(escaped)):
+        return Decoded(text, encoding, utf8, escaped)
+    letters = unescape_only(text, arial_mon.LETTERS)
+    if not arial_mon.is_arial_mon(letters):
         return Decoded(text, encoding, utf8, escaped)
     parts = _URL_ATTRIBUTE.split(letters)
     parts[::2] = map(arial_mon.to_cyrillic, parts[::2])
     text = "".join(parts)
     return Decoded(text, encoding, text.encode("utf-8", "ignore"), escaped, is_arial_mon=True)
+
+
+def _has_latin_1_word(utf8: bytes) -> bool:
+    start = utf8.find(b"\xc3")
+    return start >= 0 and bool(_LATIN_1_WORD.search(utf8, start, utf8.rfind(b"\xc3") + 8))
 
 
 def _read(body: bytes, content_type: str | None) -> tuple[str, str] | None:
@@ -201,22 +203,22 @@ def _non_ascii_length(text: str) -> int:
     return len(text) - len(text.encode("ascii", "ignore"))
 
 
-def _non_ascii_sample(body: bytes, most_pieces: int) -> bytes:
-    """Return runs of bytes outside ASCII, from places spread evenly among all such bytes."""
-    starts = [
-        at for at in range(0, len(body), _PIECE_BYTES) if not body[at : at + _PIECE_BYTES].isascii()
-    ]
+def _non_ascii_sample(body: bytes, size: int) -> bytes:
+    """Return about ``size`` bytes in runs outside ASCII, from places spread among all such."""
+    length = max(_LEAST_PIECE_BYTES, len(body) // _PIECES)
+    starts = [at for at in range(0, len(body), length) if not body[at : at + length].isascii()]
+    starts = starts[:: len(starts) * _BYTES_FROM_A_PIECE // size + 1]
     runs: list[bytes] = []
     read_to = 0
-    for start in starts[:: len(starts) // most_pieces + 1]:
-        # These bytes are never inside a character, so reading after one starts in step.
+    for start in starts:
+        # These bytes are never inside a character, so reading from one starts in step.
         at = max(read_to, *(body.rfind(gap, read_to, start) for gap in b"\n >"))
-        wanted = _BYTES_FROM_A_PIECE
-        for run in _NON_ASCII_RUN.finditer(body, at):
-            runs.append(_RULED_LINE.sub(rb"\1", run[0]))
-            read_to, wanted = run.end(), wanted - len(runs[-1])
-            if wanted <= 0 or read_to >= start + _PIECE_BYTES:
-                break
+        wanted = size // len(starts)
+        while wanted > 0 and (found := _NON_ASCII.search(body, at, start + length)):
+            run = _NON_ASCII_RUN.match(body, found.start()) or found
+            runs.append(_RULED_LINE.sub(lambda line: line[1], run[0]))
+            at = read_to = run.end()
+            wanted -= len(runs[-1]) + 1
     return b" ".join(runs)
 
 
@@ -224,14 +226,16 @@ def _infer(body: bytes, content_type: str | None) -> str:
     """Name the encoding of a body that is not clean UTF-8."""
     declared = http_content_type_encoding(content_type), html_body_declared_encoding(body)
     labels = [_superset(label) for label in declared if label and label not in _UNUSABLE]
-    if labels and (first := _choose(_non_ascii_sample(body, _PIECES_TO_CONFIRM), labels)) in labels:
+    if labels and (first := _choose(_non_ascii_sample(body, _BYTES_TO_CONFIRM), labels)) in labels:
         return first
     # Pasted scripts and comments are often in another encoding than the page.
     seen = _UNSEEN.sub(b" ", body)
-    return _choose(_non_ascii_sample(body if seen.isascii() else seen, _PIECES_TO_OVERRULE), labels)
+    return _choose(_non_ascii_sample(body if seen.isascii() else seen, _BYTES_TO_OVERRULE), labels)
 
 
 def _choose(sample: bytes, labels: list[str]) -> str:
+    if labels and labels[0] not in (*_LIKELY, "utf-8") and _is_only_accents(sample):
+        return labels[0]
     if confirmed := _most_fluent(sample, labels, _SURELY_FLUENT):
         return confirmed
     if _is_damaged_utf8(sample):
@@ -279,6 +283,11 @@ def _most_fluent(sample: bytes, encodings: list[str], least: float) -> str | Non
 
 def _superset(encoding: str) -> str:
     return "gb18030" if encoding == "gbk" else encoding
+
+
+def _is_only_accents(sample: bytes) -> bool:
+    """Whether the bytes outside ASCII stand alone, each with its next letter and a space."""
+    return _non_ascii_length(sample.decode("latin-1")) < _ACCENTS_SHARE * len(sample)
 
 
 def _is_telling(sample: bytes) -> bool:

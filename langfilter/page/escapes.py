@@ -1,54 +1,54 @@
-"""Characters that a source writes as HTML references or JSON escapes, found without a parse."""
+"""Text that a source writes as HTML references or JSON escapes, found without a parse."""
 
-import html
 import json
 import re
-from collections.abc import Container
-from functools import lru_cache
+from functools import cache
 
-# What follows the ampersand. Feeds escape their HTML once more, and the commonest references
-# stand for no letter.
-_REFERENCE = (
-    r"(?:amp;|#0*38;|#[xX]0*26;)*+(?!nbsp|quot)"
-    r"(?:#0*+[0-9]{3,6}+;?|#[xX]0*+[0-9a-fA-F]{2,5}+;?|[A-Za-z]{3,7};)"
-)
-_SURROGATE_PAIR = r"[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
-_UNICODE_ESCAPE = rf"u(?:0026{_REFERENCE}|{_SURROGATE_PAIR}|(?!00[0-7]|[dD][^0-7])[0-9a-fA-F]{{4}})"
-# One pattern for each first byte, since that is many times faster than one for both.
-_BY_FIRST_BYTE = {
-    b"&": re.compile(f"&{_REFERENCE}".encode()),
-    b"\\": re.compile(rf"\\{_UNICODE_ESCAPE}".encode()),
+import turbohtml
+
+# Feeds escape their HTML once more.
+_ONCE_MORE = "(?:amp;|#0*38;|#[xX]0*26;)*+"
+_NUMBER = "#0*+[0-9]{3,6}+;?|#[xX]0*+[0-9a-fA-F]{2,5}+;?"
+_NAME = "(?!nbsp|quot)[A-Za-z]{3,7}+;"
+_REFERENCE = f"{_ONCE_MORE}(?:{_NUMBER}|{_NAME})"
+_UNICODE = rf"u(?:0026{_REFERENCE}|(?!00[0-7])[0-9a-fA-F]{{4}})"
+_ESCAPE = re.compile(rf"&{_REFERENCE}|\\{_UNICODE}")
+_MORE = f"(?:{_ESCAPE.pattern})*+"
+# One pattern for each first byte, since that is many times faster than one for both. The first
+# test skips most ampersands at once: a name with no other after it is an accent or a sign.
+_RUN_BY_FIRST_BYTE = {
+    b"&": re.compile(rf"&(?=#[^8]|amp;#|[A-Za-z;]{{4,12}}&){_REFERENCE}{_MORE}".encode()),
+    b"\\": re.compile(rf"\\{_UNICODE}{_MORE}".encode()),
 }
-_ESCAPE = re.compile(rf"&{_REFERENCE}|\\{_UNICODE_ESCAPE}")
-_AMPERSAND = re.compile(r"(?:&|\\u0026)(?:amp;|#0*38;|#[xX]0*26;)*+(?:(#[xX]?)0*)?")
+_LONGEST_ESCAPE = 64
+_ESCAPED_AGAIN = re.compile(f"&{_ONCE_MORE}")
 
 
-def escaped_characters(data: bytes) -> str:
-    """Return, once each, the characters outside ASCII that UTF-8 data writes in ASCII.
+def escaped_text(data: bytes) -> str:
+    r"""Return what ASCII-compatible data writes as escapes: each run of them once, as a word.
 
-    >>> escaped_characters(rb"caf&eacute; &amp;#x3042; \\u04e9 &lt;")
-    'éөあ'
+    >>> escaped_text(rb"<p>&Igrave;&icirc;n &amp;#x3042; \u04e9\u04e9 &lt; &amp;#x3042;")
+    'Ìî あ өө'
     """
-    escapes: set[bytes] = set()
-    for first, pattern in _BY_FIRST_BYTE.items():
+    runs: list[bytes] = []
+    for first, pattern in _RUN_BY_FIRST_BYTE.items():
         if (start := data.find(first)) >= 0:
-            escapes.update(pattern.findall(data, start))
-    characters = {_character(escape.decode()) for escape in escapes}
-    return "".join(sorted(each for each in characters if not each.isascii()))
+            runs += pattern.findall(data, start, data.rfind(first) + _LONGEST_ESCAPE)
+    return _unescape(b" ".join(dict.fromkeys(runs)).decode()) if runs else ""
 
 
-def unescape_only(text: str, characters: Container[str]) -> str:
+def unescape_only(text: str, characters: str) -> str:
     """Write some characters as themselves, and leave every other escape as it is."""
 
-    def resolve(match: re.Match[str]) -> str:
-        character = _character(match[0])
-        return character if character in characters else match[0]
+    @cache
+    def resolve(escape: str) -> str:
+        character = _unescape(escape)
+        return character if character in characters else escape
 
-    return _ESCAPE.sub(resolve, text)
+    return _ESCAPE.sub(lambda match: resolve(match[0]), text)
 
 
-@lru_cache(maxsize=4096)
-def _character(escape: str) -> str:
-    if escape.startswith("\\") and not escape.startswith("\\u0026"):
-        return str(json.loads(f'"{escape}"'))
-    return html.unescape(_AMPERSAND.sub(r"&\1", escape))
+def _unescape(escapes: str) -> str:
+    if "\\" in escapes:
+        escapes = json.loads(f'"{escapes}"')
+    return turbohtml.unescape(_ESCAPED_AGAIN.sub("&", escapes))
