@@ -11,6 +11,7 @@ from langfilter.addon.repair import RepairMiddleware
 from langfilter.addon.responses import page_of
 from langfilter.addon.settings import Config
 from langfilter.addon.spider import LanguageSpiderMiddleware
+from langfilter.addon.steering import SteeringMiddleware, choose_queue
 
 __all__ = [
     "Addon",
@@ -22,6 +23,7 @@ __all__ = [
     "LanguageSpiderMiddleware",
     "OffLanguageResponse",
     "RepairMiddleware",
+    "SteeringMiddleware",
     "page_of",
     "verdict_of",
 ]
@@ -46,3 +48,7 @@ class Addon:
         if config.corpus:
             # Above the judging middleware, so the folder also counts the responses that it drops.
             add("DOWNLOADER_MIDDLEWARES", CorpusMiddleware, 45)
+        if config.steer:
+            # Next to the spider, so it sees priorities before DEPTH_PRIORITY changes them.
+            add("SPIDER_MIDDLEWARES", SteeringMiddleware, 950)
+            choose_queue(settings)

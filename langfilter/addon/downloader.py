@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 
-from langfilter.addon.origins import carried_source, is_page
+from langfilter.addon.origins import completes_wanted_item
 from langfilter.addon.repair import repaired
 from langfilter.addon.responses import VERDICT_KEY, judge, response_verdict, robots_url_of
 from langfilter.addon.responses import page_of as page_of
@@ -19,6 +19,9 @@ from langfilter.verdict import UNDETERMINED, Verdict
 
 DONT_DROP_KEY = "langfilter_dont_drop"
 verdict_of = response_verdict
+
+response_judged = object()
+"""A signal with ``request``, ``response`` and ``verdict``, sent before a response is dropped."""
 
 
 class OffLanguageResponse(IgnoreRequest):
@@ -51,6 +54,9 @@ class LanguageDownloaderMiddleware:
         count(self._crawler, f"responses/language/{verdict.language or UNDETERMINED}")
         if verdict.reason:
             count(self._crawler, f"responses/reason/{verdict.reason}")
+        self._crawler.signals.send_catch_log(
+            response_judged, request=request, response=response, verdict=verdict
+        )
 
         reason = self._config.drop_responses and self._config.policy.reason_to_drop(verdict)
         if reason and self._may_drop(request, response):
@@ -61,14 +67,10 @@ class LanguageDownloaderMiddleware:
 
     def _may_drop(self, request: Request, response: Response) -> bool:
         is_start_request = not request.meta.get("depth")
-        source = carried_source(request)
-        completes_an_item = (
-            source and self._config.policy.wants(source.verdict) and not is_page(response)
-        )
         return not (
             request.meta.get(DONT_DROP_KEY)
             or is_start_request
-            or completes_an_item
+            or completes_wanted_item(request, response, self._config.policy)
             or _is_sitemap(request, response)
             or request.callback is NO_CALLBACK  # Media, and what other components ask for.
             or robots_url_of(request)

@@ -11,6 +11,7 @@ from scrapy.loader import ItemLoader
 from langfilter.addon.fields import is_made_from, nested
 from langfilter.addon.responses import VERDICT_KEY, page_of, response_verdict
 from langfilter.addon.settings import Config
+from langfilter.detection.policy import Policy
 from langfilter.page.formats import Format
 from langfilter.verdict import Verdict
 
@@ -40,7 +41,7 @@ class Origin(NamedTuple):
         return (self.inherited or self.own).text
 
 
-def is_page(response: Response) -> bool:
+def _is_page(response: Response) -> bool:
     """Whether a response is a web page, and not data such as JSON or XML, nor an error."""
     return (
         isinstance(response, HtmlResponse)
@@ -53,11 +54,11 @@ def origin_of(item: Any, response: Response, config: Config) -> Origin | None:
     if (verdict := response_verdict(response)) is None:
         return None
     assert response.request
-    carried_from = carried_source(response.request)
+    carried_from = _carried_source(response.request)
     if carried_from and not any(is_made_from(item, each) for each in _carried(response.request)):
         carried_from = None
     text = page_of(response).text if config.text_field else ""
-    return Origin(Source(verdict, text), is_page(response), carried_from)
+    return Origin(Source(verdict, text), _is_page(response), carried_from)
 
 
 def note_source(request: Request, response: Response, config: Config) -> None:
@@ -74,7 +75,13 @@ def note_source(request: Request, response: Response, config: Config) -> None:
         request.meta[SOURCE_KEY] = {"verdict": verdict.to_dict(), "text": origin.text}
 
 
-def carried_source(request: Request) -> Source | None:
+def completes_wanted_item(request: Request, response: Response, policy: Policy) -> bool:
+    """Whether a response is data for an item that was carried from a wanted page."""
+    source = _carried_source(request)
+    return bool(source and policy.wants(source.verdict) and not _is_page(response))
+
+
+def _carried_source(request: Request) -> Source | None:
     note = request.meta.get(SOURCE_KEY)
     return Source(Verdict.from_dict(note["verdict"]), note["text"]) if note else None
 
