@@ -11,14 +11,12 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from langfilter.addon.origins import completes_wanted_item
 from langfilter.addon.repair import repaired
-from langfilter.addon.responses import VERDICT_KEY, judge, response_verdict, robots_url_of
-from langfilter.addon.responses import page_of as page_of
+from langfilter.addon.responses import VERDICT_KEY, judge, page_of, robots_url_of
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.verdict import UNDETERMINED, Verdict
 
 DONT_DROP_KEY = "langfilter_dont_drop"
-verdict_of = response_verdict
 
 response_judged = object()
 """A signal with ``request``, ``response`` and ``verdict``, sent before a response is dropped."""

@@ -12,6 +12,8 @@ from scrapy import Field, Item
 
 _SEQUENCES = (list, tuple, set, frozenset)
 _SCALARS = (str, bytes, int, float, type(None))
+# Each of these is one object in all of Python, so two items may share it by chance.
+_EVERYWHERE = {id(value) for value in (None, True, False, "", 0, 1, ())}
 _URL = re.compile(r"https?://\S+")
 
 
@@ -31,13 +33,16 @@ def nested(values: Iterable[Any]) -> Iterator[Any]:
                 stack += [*ItemAdapter(value).values()][::-1]
 
 
-def is_made_from(item: Any, original: Any) -> bool:
-    """Whether an item is the original, holds it, or has taken over the value of a field."""
-    own = {id(value) for value in nested([item])}
-    values = ItemAdapter(original).values()
-    # These are the same object everywhere, so they prove nothing.
-    common = {id(value) for value in (None, True, False, "", 0, 1, ())}
-    return id(original) in own or any(id(value) in own - common for value in values)
+class Traces:
+    """Some items and the values of their fields, by which to know what is made from them."""
+
+    def __init__(self, items: Iterable[Any]) -> None:
+        traces = (trace for item in items for trace in (item, *ItemAdapter(item).values()))
+        self._by_id = {id(trace): trace for trace in traces if id(trace) not in _EVERYWHERE}
+
+    def are_in(self, item: Any) -> bool:
+        """Whether an item is one of them, holds one, or has taken over one of the values."""
+        return any(id(value) in self._by_id for value in nested([item]))
 
 
 def with_strings(value: Any, change: Callable[[str], str], seen: set[int] | None = None) -> Any:

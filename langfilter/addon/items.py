@@ -7,7 +7,7 @@ by each item's identity.
 import pickle
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, finalize
 
@@ -16,7 +16,7 @@ from itemadapter import ItemAdapter, is_item
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from langfilter.addon.fields import is_made_from, nested, without_field
+from langfilter.addon.fields import Traces, nested, without_field
 from langfilter.addon.identity import IdentityMap
 from langfilter.addon.origins import Origin
 from langfilter.addon.settings import Config, config_of
@@ -31,11 +31,10 @@ _CONTEXT_FOLLOWS_ITEM = scrapy.version_info >= (2, 14)
 
 @dataclass
 class Judgement:
-    item: Any
     verdict: Verdict
     is_known: bool
     """False if neither a response nor the item's strings gave a verdict."""
-    fields: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, Any]
     """The values that the item has yet to take."""
 
 
@@ -45,7 +44,10 @@ class _Waiting(NamedTuple):
     cleanup: "finalize[..., Response]"
 
 
-_in_pipelines: ContextVar[Judgement | None] = ContextVar("in_pipelines", default=None)
+_judgements: IdentityMap[Judgement] = IdentityMap()
+_own_values: IdentityMap[None] = IdentityMap()
+in_pipelines: ContextVar[tuple[Any, Judgement] | None] = ContextVar("in_pipelines", default=None)
+"""The item as it entered the pipelines, for when one of them has replaced it."""
 find_origin: ContextVar[Callable[[Any], Origin | None] | None] = ContextVar("find", default=None)
 """Set where items reach the pipelines without passing the spider middleware."""
 
@@ -56,8 +58,6 @@ class ItemJudge:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._waiting: dict[int, list[_Waiting]] = {}  # A spider may yield one item twice.
-        self._verdicts: IdentityMap[Verdict] = IdentityMap()
-        self._own_values: IdentityMap[None] = IdentityMap()
         self.has_last_pipeline = False
 
     def expect(self, item: Any, origin: Origin, response: Response) -> None:
@@ -65,7 +65,7 @@ class ItemJudge:
         cleanup = finalize(response, self._take_origin, item)
         self._waiting.setdefault(id(item), []).append(_Waiting(item, origin, cleanup))
 
-    def judge(self, item: Any) -> Judgement:
+    def judge(self, item: Any) -> tuple[Any, Judgement]:
         """Judge an item that enters the pipelines, and remove what it got on an earlier pass."""
         find = find_origin.get()
         origin = find(item) if find else self._take_origin(item)
@@ -73,11 +73,12 @@ class ItemJudge:
             for name in self._stale_fields(item, origin):
                 item = without_field(item, name)
         verdict = self._verdict(item, origin)
-        judgement = Judgement(item, verdict or _NO_RESPONSE, is_known=verdict is not None)
-        values = self._tags(judgement.verdict) | self._text(origin.text if origin else "")
-        judgement.fields = {name: self._own(value) for name, value in values.items()}
-        _in_pipelines.set(judgement)
-        return judgement
+        values = self._tags(verdict or _NO_RESPONSE) | self._text(origin.text if origin else "")
+        fields = {name: _as_own(value) for name, value in values.items()}
+        judgement = Judgement(verdict or _NO_RESPONSE, verdict is not None, fields)
+        remember(item, judgement)
+        in_pipelines.set((item, judgement))
+        return item, judgement
 
     def due_fields(self, item: Any, judgement: Judgement) -> dict[str, Any]:
         """Return the values to write. What the project has set stays."""
@@ -88,17 +89,10 @@ class ItemJudge:
             due.pop(self._config.confidence_field, None)  # It belongs to our language alone.
         return due
 
-    def remember(self, item: Any, verdict: Verdict) -> None:
-        self._verdicts[item] = verdict
-
-    def recall(self, item: Any) -> Verdict | None:
-        if waiting := self._waiting.get(id(item)):  # A pipeline before ours is asking.
-            return self._verdict(item, waiting[0].origin)
-        return self._verdicts.get(item)
-
-    def forget_unused(self) -> None:
-        self._verdicts.sweep()
-        self._own_values.sweep()
+    def preview(self, item: Any) -> Verdict | None:
+        """Return the verdict on an item that has yet to reach our pipeline."""
+        waiting = self._waiting.get(id(item))
+        return self._verdict(item, waiting[0].origin) if waiting else None
 
     def _take_origin(self, item: Any) -> Origin | None:
         if (queue := self._waiting.get(id(item))) is None:
@@ -134,17 +128,11 @@ class ItemJudge:
         name = self._config.text_field
         return {name: to_unicode(text) if self._config.convert else text} if name else {}
 
-    def _own(self, value: Any) -> Any:
-        """Make a new object, which can be told from the spider's values in any copy of the item."""
-        value = pickle.loads(pickle.dumps(value))
-        self._own_values[value] = None
-        return value
-
     def _stale_fields(self, item: Any, origin: Origin | None) -> set[str]:
         adapter = ItemAdapter(item)
         names = self._tags(_NO_RESPONSE) | self._text("")
-        stale = {name for name in names if adapter.get(name) in self._own_values}
-        if source := origin and origin.carried_from:
+        stale = {name for name in names if adapter.get(name) in _own_values}
+        if not stale and origin and (source := origin.carried_from):
             # A queue on disk or in Redis has made new objects, so only their values can tell.
             for given in (self._tags(source.verdict), self._text(source.text)):
                 if all(adapter.get(name) == value for name, value in given.items()):
@@ -161,9 +149,19 @@ def item_judge_of(crawler: Crawler) -> ItemJudge:
     return _judges[crawler]
 
 
+def remember(item: Any, judgement: Judgement) -> None:
+    _judgements[item] = judgement
+
+
+def forget_unused() -> None:
+    _judgements.sweep()
+    _own_values.sweep()
+
+
 def last_judgement(item: Any) -> Judgement | None:
-    """Return the judgement of an item that leaves the pipelines, even if one has replaced it."""
-    return _in_pipelines.get() if _CONTEXT_FOLLOWS_ITEM else _judgement_of_original(item)
+    """Return the judgement of an item that leaves the pipelines, whatever they made of it."""
+    current = in_pipelines.get()
+    return current[1] if current and _CONTEXT_FOLLOWS_ITEM else _recall(item)
 
 
 def verdict_of(item: Any) -> Verdict:
@@ -172,16 +170,24 @@ def verdict_of(item: Any) -> Verdict:
     An item that has not passed through a crawl is judged by its strings.
     """
     for judge in _judges.values():
-        if verdict := judge.recall(item):
+        if verdict := judge.preview(item):
             return verdict
-    judgement = _judgement_of_original(item)
+    judgement = _recall(item)
     return judgement.verdict if judgement else detect_text(_joined(item))
 
 
-def _judgement_of_original(item: Any) -> Judgement | None:
-    judgement = _in_pipelines.get()
-    is_copy = judgement and is_item(judgement.item) and is_made_from(item, judgement.item)
-    return judgement if is_copy else None
+def _recall(item: Any) -> Judgement | None:
+    if item in _judgements or not (current := in_pipelines.get()):
+        return _judgements.get(item)
+    original, judgement = current
+    return judgement if is_item(original) and Traces([original]).are_in(item) else None
+
+
+def _as_own(value: Any) -> Any:
+    """Make a new object, which can be told from the spider's values in any copy of the item."""
+    value = pickle.loads(pickle.dumps(value))
+    _own_values[value] = None
+    return value
 
 
 def _joined(value: Any) -> str:

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from itemadapter import is_item
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from scrapy.loader import ItemLoader
 
-from langfilter.addon.fields import is_made_from, nested
-from langfilter.addon.responses import VERDICT_KEY, page_of, response_verdict
+from langfilter.addon.fields import Traces, nested
+from langfilter.addon.responses import page_of, response_verdict
 from langfilter.addon.settings import Config
 from langfilter.detection.policy import Policy
 from langfilter.page.formats import Format
 from langfilter.verdict import Verdict
 
 SOURCE_KEY = "langfilter_source"
+
+_traces: WeakKeyDictionary[Request, Traces] = WeakKeyDictionary()
 
 
 class Source(NamedTuple):
@@ -41,21 +44,12 @@ class Origin(NamedTuple):
         return (self.inherited or self.own).text
 
 
-def _is_page(response: Response) -> bool:
-    """Whether a response is a web page, and not data such as JSON or XML, nor an error."""
-    return (
-        isinstance(response, HtmlResponse)
-        and response.status < 400
-        and page_of(response).format is Format.HTML
-    )
-
-
 def origin_of(item: Any, response: Response, config: Config) -> Origin | None:
     if (verdict := response_verdict(response)) is None:
         return None
     assert response.request
     carried_from = _carried_source(response.request)
-    if carried_from and not any(is_made_from(item, each) for each in _carried(response.request)):
+    if carried_from and not _traces_of(response.request).are_in(item):
         carried_from = None
     text = page_of(response).text if config.text_field else ""
     return Origin(Source(verdict, text), _is_page(response), carried_from)
@@ -81,13 +75,28 @@ def completes_wanted_item(request: Request, response: Response, policy: Policy) 
     return bool(source and policy.wants(source.verdict) and not _is_page(response))
 
 
+def _is_page(response: Response) -> bool:
+    """Whether a response is a web page, and not data such as JSON or XML, nor an error."""
+    return (
+        isinstance(response, HtmlResponse)
+        and response.status < 400
+        and page_of(response).format is Format.HTML
+    )
+
+
 def _carried_source(request: Request) -> Source | None:
     note = request.meta.get(SOURCE_KEY)
     return Source(Verdict.from_dict(note["verdict"]), note["text"]) if note else None
 
 
+def _traces_of(request: Request) -> Traces:
+    if request not in _traces:
+        _traces[request] = Traces(_carried(request))
+    return _traces[request]
+
+
 def _carried(request: Request) -> Iterator[Any]:
-    meta = [value for key, value in request.meta.items() if key not in (VERDICT_KEY, SOURCE_KEY)]
+    meta = [value for key, value in request.meta.items() if not str(key).startswith("langfilter")]
     for value in nested([*meta, *request.cb_kwargs.values()]):
         if isinstance(value, ItemLoader):
             yield value.item

@@ -10,7 +10,7 @@ from scrapy.exceptions import DropItem
 
 from langfilter.addon.advice import warn_if_nothing_was_kept
 from langfilter.addon.fields import widened, with_fields, with_strings
-from langfilter.addon.items import item_judge_of, last_judgement
+from langfilter.addon.items import forget_unused, item_judge_of, last_judgement, remember
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.conversion import to_unicode
@@ -47,11 +47,11 @@ class LanguagePipeline(_Pipeline):
         crawler.signals.connect(self._spider_closed, signals.spider_closed)
 
     def process_item(self, item: Any, spider: Spider | None = None) -> Any:
-        judgement = self._judge.judge(item)
-        item, verdict = judgement.item, judgement.verdict
-        self._judge.remember(item, verdict)
+        item, judgement = self._judge.judge(item)
         self._look_for_item_fields(item)
-        reason = self._config.policy.reason_to_drop(verdict if judgement.is_known else None)
+        reason = self._config.policy.reason_to_drop(
+            judgement.verdict if judgement.is_known else None
+        )
         if reason and self._config.drop_items:
             count(self._crawler, f"items/dropped/{reason}")
             raise DropItem(reason, log_level="DEBUG")
@@ -67,7 +67,7 @@ class LanguagePipeline(_Pipeline):
         judgement.fields = refused if can_wait else {}
         if refused and not can_wait:
             self._count_untagged(item, refused)
-        self._judge.remember(item, verdict)
+        remember(item, judgement)
         return item
 
     def _look_for_item_fields(self, item: Any) -> None:
@@ -78,7 +78,7 @@ class LanguagePipeline(_Pipeline):
             )
 
     def _spider_closed(self) -> None:
-        self._judge.forget_unused()
+        forget_unused()
         warn_if_nothing_was_kept(self._crawler, self._config.policy.languages)
         if self._saw_an_item and not self._saw_item_fields:
             logger.warning(
@@ -104,5 +104,5 @@ class FeedTagPipeline(_Pipeline):
             item, refused = with_fields(item, values)
             if refused:
                 self._count_untagged(item, refused)
-        self._judge.remember(item, judgement.verdict)
+        remember(item, judgement)
         return item

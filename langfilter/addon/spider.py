@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from langfilter.addon.advice import warn_of_accept_language
-from langfilter.addon.items import find_origin, item_judge_of
+from langfilter.addon.items import find_origin, in_pipelines, item_judge_of
 from langfilter.addon.origins import note_source, origin_of
 from langfilter.addon.settings import config_of
 
@@ -24,6 +24,7 @@ class LanguageSpiderMiddleware(BaseSpiderMiddleware):
         self._has_warned = False
 
     def process_spider_input(self, response: Response, spider: Spider | None = None) -> None:
+        in_pipelines.set(None)  # A task inherits it from whichever task led to its request.
         if not (request := response.request):
             return
         if not self._has_warned:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import scrapy
 from pytest_twisted import ensureDeferred
 
-from langfilter.addon.fields import is_made_from, nested, widened, with_strings
+from langfilter.addon.fields import Traces, nested, widened, with_strings
 from langfilter.addon.identity import IdentityMap
 from tests.addon.crawling import run, spider_of
 from tests.texts import JAPANESE, page
@@ -39,8 +39,8 @@ def test_an_item_that_holds_itself():
 
 def test_values_that_every_item_has_do_not_make_one_a_copy():
     original = {"sold": True, "count": 0, "note": "", "name": "tea"}
-    assert is_made_from({"title": original["name"]}, original)
-    assert not is_made_from(original | {"name": "coffee"}, original)
+    assert Traces([original]).are_in({"title": original["name"]})
+    assert not Traces([original]).are_in(original | {"name": "coffee"})
 
 
 def test_a_widened_item_has_the_fields_that_its_class_gains_later():

@@ -150,7 +150,7 @@ async def test_items_and_loaders_in_meta_survive_both_ways_of_dropping(shop):
 
     shop.pages["/missing"] = Reply(page(ENGLISH), 404)
     settings = {"LANGFILTER_ACTION": "drop", "LANGFILTER_DROP_RESPONSES": True}
-    outcome = await run(Asking, shop.url + "/ja", **settings)
+    outcome = await run(Asking, shop.url + "/ja", LANGFILTER_STEER=True, **settings)
     assert [item["lang"] for item in outcome.items] == ["ja"] * 3
     assert outcome.stats["langfilter/responses/dropped/another_language"] == 1
 
@@ -181,6 +181,12 @@ async def test_an_item_that_the_spider_holds_gets_the_new_tag(shop):
     seen = await run(spider, shop.url + "/ja", shop.url + "/cyrillic", CONCURRENT_REQUESTS=1)
     assert len(seen.items) == 2
     assert held["lang"] == "mn-Cyrl"
+
+
+@ensureDeferred
+async def test_the_spiders_tag_stays_on_an_item_that_is_yielded_again(shop):
+    spider = carrying("/en", eager=True, prepare=lambda item: item | {"lang": "ja"})
+    assert (await run(spider, shop.url + "/ja")).items[1] == {"sku": "A-17", "lang": "ja"}
 
 
 @ensureDeferred

@@ -18,6 +18,7 @@ from langfilter.addon import LanguageFilter, verdict_of
 from tests.addon.crawling import FollowingSpider, run, spider_of, warnings_in
 from tests.addon.test_items import BareData
 from tests.texts import ENGLISH, JAPANESE, MONGOLIAN, page
+from tests.web import tree
 
 
 class Product(scrapy.Item):
@@ -95,6 +96,21 @@ async def test_the_verdict_follows_an_item_that_slow_pipelines_replace(serve, re
 
 
 @ensureDeferred
+async def test_items_that_wait_for_one_media_download_keep_their_own_tags(site, tmp_path):
+    class WithFiles(scrapy.Item):
+        url, file_urls, files = scrapy.Field(), scrapy.Field(), scrapy.Field()
+
+    site.pages["/image"].wait = 0.1
+    outcome = await run(
+        spider_of(lambda url: WithFiles(url=url, file_urls=[site.url + "/image"])),
+        *(site.url + path for path in ("/ja", "/cyrillic", "/zh")),
+        ITEM_PIPELINES={"scrapy.pipelines.files.FilesPipeline": 1},
+        FILES_STORE=str(tmp_path),
+    )
+    assert outcome.by_path() == {"/ja": "ja", "/cyrillic": "mn-Cyrl", "/zh": "und"}
+
+
+@ensureDeferred
 async def test_a_pipeline_that_keeps_a_batch_can_ask_later(site):
     batch, languages = [], []
 
@@ -111,8 +127,18 @@ async def test_a_pipeline_that_keeps_a_batch_can_ask_later(site):
     assert languages == ["ja"] * 150
 
 
-def test_an_item_from_no_crawl_is_judged_by_its_strings():
-    assert verdict_of({"paragraphs": [MONGOLIAN]}).language == "mn-Cyrl"
+@ensureDeferred
+async def test_an_item_that_is_not_yet_yielded_is_judged_by_its_strings(serve):
+    site, languages = serve(tree(13, wait=0)), []
+
+    class Asking(FollowingSpider):
+        def parse(self, response):
+            languages.append(verdict_of({"site": "shop", "texts": [MONGOLIAN]}).language)
+            yield {"site": "shop"}
+            yield from response.follow_all(css="a")
+
+    await run(Asking, site.url + "/0", CONCURRENT_ITEMS=1)
+    assert languages == ["mn-Cyrl"] * 13
 
 
 @ensureDeferred
