@@ -133,7 +133,9 @@ def _is_json(head: bytes, suffix: str) -> bool:
     start = head.replace(b"\0", b"").lstrip(_BEFORE_JSON)  # UTF-16 gets its own message.
     if suffix in _LINES_SUFFIXES or _JSON_OBJECTS.match(start):
         return True
-    return bool(_JSON_ARRAY.match(start)) and (suffix not in _CONTENT_TYPES or b'"text"' in start)
+    if _JSON_ARRAY.match(start):
+        return suffix not in _CONTENT_TYPES or b'"text"' in start
+    return suffix == ".json" and b'"text"' in start  # Such as with a comment at its top.
 
 
 def _is_json_page(stream: Stream, suffix: str) -> bool:

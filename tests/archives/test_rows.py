@@ -51,6 +51,11 @@ def test_bad_rows_of_an_array_are_named(read):
     assert len(read(b'[{"text": "a"},')[1]) == 1
 
 
+def test_an_array_after_a_comment_does_not_pass_for_a_page(read):
+    items, damage = read(f"// exported\n{FORMS['indented array']}".encode(), "a.json")
+    assert (items, damage[0].endswith("line 1 is not a JSON object")) == ([], True)
+
+
 def test_an_array_of_many_chunks(read):
     texts = [japanese(n) * (3000 if n == 500 else 1) for n in range(2000)]
     items, damage = read(json.dumps([{"text": x} for x in texts], ensure_ascii=False).encode())
