@@ -17,11 +17,10 @@ WEBS = 3
 def measure(seed: int, *flags: str) -> list[str]:
     web = Web(seed)
     with closing(Site(fallback=web.answer)) as site, TemporaryDirectory() as folder:
-        limits = "--max-pages", BUDGET, "--discover", "--allow-private", *flags
-        crawl(Path(folder), site.named("h0.test"), *limits, lang="mn")
-        kept = records(Path(folder))
-    # Calendar and tag pages are in the language too, but nobody wants them.
-    articles = [x["url"] for x in kept if "/events" not in x["url"] and "/tags" not in x["url"]]
+        limits = "--max-pages", BUDGET, "--max-time", 600, "-s", "DOWNLOAD_TIMEOUT=10"
+        scope = site.named("h0.test"), "--discover", "--allow-private"
+        crawl(Path(folder), *scope, *limits, *flags, lang="mn", timeout=700)
+        articles = [x["url"] for x in records(Path(folder)) if web.is_article(x["url"])]
     fetches = len(site.paths) - site.paths.count("/robots.txt")
     found = f"{len(set(map(host_of, articles)))} of {len(web.wanted)}"
     return [f"{len(articles) / fetches:.0%}", found]

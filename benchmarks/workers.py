@@ -1,17 +1,16 @@
-"""Two workers beside one, and what a page and an address cost Redis."""
+"""Two workers beside one, and what a page and a URL cost Redis."""
 
+import secrets
 import time
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scrapy.settings import Settings
-
 from benchmarks.data import print_table
 from benchmarks.measure import article, cost_of
-from langfilter.crawl.options import CrawlOptions
-from langfilter.frontier.entries import Entry
+from langfilter.frontier.entries import Found, Outcome, Visit
 from langfilter.frontier.frontier import Frontier
+from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.redis import RedisStore
 from tests.commands import command, crawl_arguments, records
 from tests.redis_server import RedisServer
@@ -20,7 +19,7 @@ from tests.web import Hit, Reply, Site
 HOSTS = 20
 PAGES = 100
 LATENCY = 0.3
-QUEUED_HOSTS, QUEUED_PER_HOST = 2000, 100
+QUEUED_HOSTS, QUEUED_PER_HOST = 200, 100
 
 
 def crawl_with(workers: int, redis: RedisServer, latency: float) -> list[str]:
@@ -59,14 +58,20 @@ def memory(redis: RedisServer) -> None:
         return redis.client.info()["used_memory"] / (QUEUED_HOSTS * QUEUED_PER_HOST)
 
     redis.client.flushall()
-    options = CrawlOptions([], frozenset(), Path(), discover=True, redis=redis.url)
-    frontier, empty = Frontier(RedisStore.connect(options, Settings()), options, delay=0), used()
-    for host in range(QUEUED_HOSTS):
-        url = f"https://www.host-{host}.test/news/2026/a-story-with-a-usual-address-"
-        frontier.add([Entry(f"{url}{n}.html") for n in range(QUEUED_PER_HOST)])
+    options = FrontierOptions(frozenset({"ja"}), discover=True, delay=0, obey_robots=False)
+    frontier = Frontier(RedisStore.connect(redis.url, "memory", options.languages), options)
+    empty = used()
+    frontier.start(f"https://www.host-{host}.test/news/" for host in range(QUEUED_HOSTS))
+    for lease in [*iter(frontier.lease, None)]:
+        links = (
+            f"{lease.url}2026/a-story-with-a-usual-url-{n}.html" for n in range(QUEUED_PER_HOST)
+        )
+        frontier.finish(lease, Visit(Outcome.NO_CONTENT), map(Found, links))
     queued = used()
-    redis.client.delete(*redis.client.keys("*:lane:*"))
-    print(f"\nBytes an address: {queued - empty:.0f} queued, {used() - empty:.0f} once fetched.")
+    while lease := frontier.lease():
+        etag = f'"{lease.entry.key:x}"'
+        frontier.finish(lease, Visit(Outcome.KEPT, digest=secrets.token_bytes(16), etag=etag))
+    print(f"\nBytes a URL: {queued - empty:.0f} queued, {used() - empty:.0f} once kept.")
 
 
 def main() -> None:

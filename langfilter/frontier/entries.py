@@ -123,7 +123,7 @@ class Entry(NamedTuple):
     misses: int = 0
     """The off-language pages crossed in a row to get here."""
     is_suspect: bool = False
-    """Only pages without new text link to it."""
+    """It may belong to a trap."""
     hops: int = 0
     """The redirects followed in a row to get here."""
     was_sent: bool = False
@@ -241,6 +241,7 @@ class Visit(NamedTuple):
     etag: str = ""
     last_modified: str = ""
     needs_javascript: bool = False
+    is_feed: bool = False
     # ``Frontier.review`` fills in the rest.
     new_text: float | None = None
     """From 0 to 1, or ``None`` if the response is no evidence about its section."""

@@ -47,7 +47,7 @@ class LaneKey(NamedTuple):
     purpose: Purpose
     section: str = ""
     is_suspect: bool = False
-    """Only pages without new text link to its URLs, so it may be a trap."""
+    """It may be a trap."""
 
 
 @dataclass(slots=True)

@@ -12,6 +12,7 @@ from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.scope import Scope
 from langfilter.frontier.steering import lane_key
 from langfilter.frontier.store import Transaction
+from langfilter.frontier.traps import Variants
 from langfilter.urls import host_of, without_noise
 
 MOST_HOPS = 10
@@ -30,6 +31,7 @@ class Queueing:
         self._scope = scope
         self._options = options
         self._hinter = Hinter(options.languages)
+        self._variants = Variants()
 
     def linked(self, source: Entry, context: Context, links: Iterable[Found]) -> list[Entry]:
         """Turn a page's links into entries, less those that leave the scope."""
@@ -49,7 +51,7 @@ class Queueing:
                     referrer=source.url,
                     referrer_lane=source.lane if is_local and source.key else None,
                     misses=context.misses if is_local else 0,
-                    is_suspect=context.is_suspect and is_local,
+                    is_suspect=is_local and (context.is_suspect or self._is_variant(source, url)),
                     hops=source.hops + 1 if link.kind == Kind.SITEMAP == source.kind else 0,
                     lastmod=link.lastmod,
                 )
@@ -114,6 +116,9 @@ class Queueing:
         host, focus = changes.host(entry.origin), self._options.focus
         key = lane_key(host, entry.url, entry.hint, is_suspect=entry.is_suspect, focus=focus)
         return changes.enqueue(entry, key)
+
+    def _is_variant(self, source: Entry, url: str) -> bool:
+        return source.kind == Kind.PAGE and self._variants.has_seen_path(url)
 
     def _hint(self, url: str, link: Found, source: Entry, misses: int) -> Hint:
         if source.kind == Kind.PAGE and link.kind != Kind.SITEMAP:

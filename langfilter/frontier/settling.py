@@ -178,14 +178,16 @@ def _done(changes: Transaction, entry: Entry, visit: Visit) -> Entry:
         fetched_at=changes.now,
         outcome=outcome,
         reason="" if visit.reason == outcome else visit.reason,
-        is_listing=outcome == Outcome.LISTING or entry.is_listing,
+        is_listing=outcome == Outcome.LISTING or visit.is_feed or entry.is_listing,
         tries=0,
         is_refresh=False,
         may_replace=False,
         moved_to="",
         doubted=0,
     )
-    if outcome != Outcome.UNCHANGED or visit.digest:
+    if visit.needs_javascript:  # Its validators say nothing about what its scripts would show.
+        done = done._replace(etag="", last_modified="")
+    elif outcome != Outcome.UNCHANGED or visit.digest:
         done = done._replace(etag=visit.etag, last_modified=visit.last_modified)
     if entry.digest and outcome in (Outcome.CHANGED, Outcome.GONE):
         changes.texts[bytes.fromhex(entry.digest)] = False

@@ -96,7 +96,7 @@ class Starter:
             if entry.stage != Stage.QUEUED or not isinstance(hold, Hold):
                 continue  # Another worker was first.
             if hold == Hold.NEEDS_JAVASCRIPT:
-                entry = entry._replace(may_replace=True, etag="", last_modified="")
+                entry = entry._replace(may_replace=True)
             elif hold == Hold.GIVEN_UP:
                 entry = entry._replace(tries=0, hops=0)
             self._queueing.place(changes, entry)

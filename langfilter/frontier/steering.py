@@ -26,7 +26,8 @@ _PRIORS = {
 }
 _PRIOR_WEIGHT = 2  # In fetches.
 _SECTION_TRUST = 0.8
-_SUSPECT_TRUST = 0.5
+_SUSPECT_TRUST = 0.2
+_LONE_LINK_BONUS = 0.1
 _SEED_BONUS = 3
 _HUB_PRIOR = 0.9
 # Pages that are fetched again follow every promising new page.
@@ -47,14 +48,14 @@ _DIGITS = re.compile(r"\d+")
 def lane_key(host: Host, url: str, hint: Hint, *, is_suspect: bool, focus: bool = True) -> LaneKey:
     """Choose a lane by the URL's first two folders, with their numbers blanked.
 
-    A possible trap gets one folder, so that it cannot spread over many lanes.
+    A possible trap, or a URL with a query, gets one folder, so that it cannot fill many lanes.
     """
     folders = _SECTION.match(url)
     if not focus and hint not in (Hint.SEED, Hint.GUESS):
         hint = Hint.COLD
     if not folders or not (focus or is_suspect):
         return LaneKey(hint, "/", is_suspect)
-    section = folders[1] + ("?" * ("?" in url) if is_suspect else folders[2])
+    section = folders[1] + ("?" if "?" in url else "" if is_suspect else folders[2])
     key = LaneKey(hint, _DIGITS.sub("0", section), is_suspect)
     return key if key in host.lanes or len(host.lanes) < _MOST_LANES else key._replace(section="*")
 
@@ -77,8 +78,10 @@ def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
         gained, fetched = totals[section]
         if gained and hint <= Hint.COLD:
             prior = max(prior, _SECTION_TRUST * gained / fetched)
-        if is_suspect and hint > Hint.STRONG:
+        if hint > Hint.STRONG and (is_suspect or section.endswith("?")):
             prior *= _SUSPECT_TRUST
+        elif hint == Hint.COLD:  # The door to another language's section is a lone link.
+            prior *= 1 + _LONE_LINK_BONUS / max(1, lane.queued)
         score = 1.0 if hint == Hint.SEED else _blend(lane.gained, lane.fetched, prior=prior)
         is_sitemap = hint == Hint.GUESS or (hint == Hint.SITEMAP and not lane.fetched)
         if is_sitemap and (host.has_records or host.is_seed):

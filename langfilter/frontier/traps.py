@@ -1,8 +1,8 @@
 """Telling an endless run of pages that say nothing new from a site that is merely dull.
 
-A page without new text is barren, and the URLs that only barren pages link to are suspect.
-Only a lane of suspect URLs can be a trap, so whatever a page with new text or a sitemap
-links to is always fetched.
+A page without new text is barren. A URL is suspect if only barren pages link to it, or if only
+its query tells it from an earlier one. Only a lane of suspect URLs can be a trap, so the rest of
+what a page with new text or a sitemap links to is always fetched.
 """
 
 import re
@@ -19,6 +19,26 @@ _UNWANTED_WEIGHT = 0.1
 
 _CHOICES = re.compile(r"&|%|//[^/]+(?:/[^/?]*[^\d/?][^/?]*){3}")
 _QUERY_OR_DATE = re.compile(r"\?|[/=-](?:19|2\d)\d\d[-/]?[01]?\d")
+
+_MOST_PATHS = 100_000
+
+
+class Variants:
+    """The paths that were recently linked with a query."""
+
+    def __init__(self) -> None:
+        self._paths: set[int] = set()
+
+    def has_seen_path(self, url: str) -> bool:
+        path, has_query, _ = url.partition("?")
+        if not has_query:
+            return False
+        if hash(path) in self._paths:
+            return True
+        if len(self._paths) >= _MOST_PATHS:
+            self._paths.clear()
+        self._paths.add(hash(path))
+        return False
 
 
 def is_barren(url: str, new_text: float) -> bool:

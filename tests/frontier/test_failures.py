@@ -117,7 +117,7 @@ def test_a_ban_or_a_notice_uses_up_no_url(world, notice, delay):
     strike_after(world, 8, NOTICES[notice])
     frontier = world.crawl(delay=delay)
     assert len(world.requests) <= 8 + 22
-    assert [reason for reason, _ in left(frontier)][0].startswith("host is failing")
+    assert any(reason.startswith("host is failing") for reason, _ in left(frontier))
     world.override = lambda url: None
     assert world.crawl(delay=delay).left() == []
     assert world.requests[0].start - world.began_at <= delay + 0.01

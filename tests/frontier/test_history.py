@@ -42,7 +42,8 @@ def test_a_running_crawl_can_be_asked(local_world, explain):
 
 
 def test_a_missing_or_damaged_file(tmp_path):
-    assert explain_url(path := tmp_path / "frontier #1?.sqlite", HOME) is None
+    path = tmp_path / "frontier #1?.sqlite"
+    assert explain_url(path, HOME) is None
     path.write_text("no database" * 99)
     with pytest.raises(LangfilterError, match="cannot read"):
         explain_url(path, HOME)

@@ -149,6 +149,20 @@ def test_a_trap_is_left_and_the_site_is_not(local_world, trap, focus):
     assert list(left(frontier)) == [TRAP]
 
 
+def test_a_token_on_every_link_costs_few_fetches(local_world):
+    def page(url):
+        n = number(url.partition("?")[0])
+        paths = *(f"/menu/{each}" for each in range(200, 210)), f"/story/{min(n + 1, 60)}"
+        return Page(
+            f"{japanese(n)}{next(TOKENS)}", [f"{path}?uid={next(TOKENS)}" for path in paths]
+        )
+
+    local_world.fallback = lambda url: MISSING if "missing" in url else page(url)
+    local_world.crawl(most=1000)
+    assert len({url.partition("?")[0] for url in local_world.records}) == 71
+    assert len(local_world.fetched()) <= 71 + 135
+
+
 def test_a_trap_stays_left_until_it_is_asked_for(world):
     world.pages = {f"{HOME}{n}": Page(f"第{n}回です。", [f"/{n + 1}"]) for n in range(100)}
     assert left(world.crawl(f"{HOME}0")) == {TRAP: 1}
