@@ -34,7 +34,7 @@ _MOST_ITEMS, _MOST_ITEMS_AT_A_LIST_URL = 0.8, 0.5
 _LEAST_HIRAGANA = 0.35
 # In Mongolian, the median line of song lyrics has about 40 characters, and a headline 70.
 _VERSE_LENGTHS = range(18, 52)
-_LONGEST_HEADLINE = 150
+_LONGEST_HEADLINE, _LONGEST_TEASER = 150, 300
 
 
 class Line(NamedTuple):
@@ -68,7 +68,8 @@ def is_list(lines: Sequence[Line], url: str) -> bool:
 def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
     if _PRICE.search(line):
         return False
-    if _CUT_SHORT.search(line[-20:]) or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
+    is_teaser = len(line) <= _LONGEST_TEASER and _CUT_SHORT.search(line[-20:])
+    if is_teaser or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
         return True
     if "\t" in line or SENTENCE_END.search(line):
         return False

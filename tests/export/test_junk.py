@@ -27,6 +27,7 @@ CASES = {
     "dated notices": ("ja", numbered("2026.03.01 第{}号をのせました"), LIST),
     "a table of dated links": ("ja", numbered("2026年3月1日\t第{}号のお知らせ"), LIST),
     "news that starts with dates": ("ja", numbered("2026年3月1日、第{}回を開いた。"), None),
+    "paragraphs that trail off": ("ja", numbered(PROSE.replace("\n", "") + "{}…", 3), None),
     "teasers": ("ja", numbered("第{}回の集まりがありました。今回は駅前の…"), LIST),
     "Mongolian tags": (
         "mn-Cyrl",
