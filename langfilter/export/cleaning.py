@@ -13,7 +13,7 @@ from langfilter.export.lists import Line
 from langfilter.export.options import ExportOptions
 from langfilter.export.reasons import Fate
 from langfilter.export.repeated import PageLines, Sharing, sharing_by_page
-from langfilter.export.spool import Batch, Entry, Spool, site_of
+from langfilter.export.spool import Batch, Entry, Spool, site_name
 
 Cuts = dict[int, int]
 """The numbers of a page's removed lines, each with how many articles of the site have it."""
@@ -57,7 +57,7 @@ def _clean(
 ) -> tuple[Cuts, str, Fate]:
     url, lines = entry.record["url"], entry.text.split("\n")
     is_code = code_lines(lines)
-    page = PageLines(site_of(url), entry.title, lines, shared)
+    page = PageLines(site_name(url), entry.title, lines, shared)
     cuts = {} if options.keep_repeated_lines else page.repeated(is_code)
     text = without_lines(entry.text, cuts)
     if len(text) < options.min_chars:

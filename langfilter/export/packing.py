@@ -18,7 +18,7 @@ from langfilter.export.keys import Array, key_of, look_up
 from langfilter.export.options import ExportOptions
 from langfilter.export.parts import encode_rows, gzip_member
 from langfilter.export.reasons import Fate, Step
-from langfilter.export.spool import Batch, Entry, Spool, site_of
+from langfilter.export.spool import Batch, Entry, Spool, site_name
 from langfilter.verdict import UNDETERMINED
 
 _EXCERPT = 240
@@ -136,7 +136,7 @@ def _count_kept(funnel: Funnel, row: dict[str, Any]) -> None:
     language = _language_of(row)
     funnel.languages[language] += 1
     funnel.characters[language] += len(row["text"])
-    if site := site_of(row["url"]):
+    if site := site_name(row["url"]):
         funnel.hosts[site] += 1
     if day := _DAY.match(row["fetched_at"]):
         funnel.dates.add(day[0])
@@ -151,7 +151,7 @@ def _count(funnel: Funnel, entry: Entry, cuts: Cuts, fate: Fate, twin_url: str) 
     example = Example(key_of(record["id"]), record["url"], record["lang"], excerpt, twin_url)
     funnel.examples.setdefault(fate, []).append(example)
     if cuts:
-        lines, site = entry.text.split("\n"), site_of(record["url"])
+        lines, site = entry.text.split("\n"), site_name(record["url"])
         funnel.cut.update(pages=1, lines=len(cuts), characters=sum(len(lines[n]) for n in cuts))
         funnel.repeated_lines += [
             RepeatedLine(articles, site, lines[n].strip()[:_EXCERPT])

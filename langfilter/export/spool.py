@@ -2,11 +2,12 @@
 
 import json
 import pickle
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from langfilter.urls import url_id
 
 _BATCH_CHARACTERS = 1_500_000
 _BATCH_RECORDS = 2000
-_HOME_PATHS = ("", "/", "/index.html", "/index.htm", "/index.php")
+_HOME_PAGE = re.compile(r"https?://[^/?]+/?(?:index\.\w+)?")
 
 FACTS = np.dtype(
     [
@@ -99,7 +100,7 @@ class Spool:
             facts.append(_facts(entry, len(names)))
             names += to_line({"id": record["id"], "url": record["url"]})
         lines = line_table(
-            (number, site_of(entry.record["url"]), entry.title, entry.text)
+            (number, site_name(entry.record["url"]), entry.title, entry.text)
             for number, entry in enumerate(entries, batch.start)
         )
         self.save("entries", batch, list(map(tuple, entries)))
@@ -141,9 +142,10 @@ class Catalogue:
         return catalogue
 
 
-def site_of(url: str) -> str:
-    """
-    >>> site_of("https://user@WWW.example.mn:8080/a"), site_of("pages/a.html")
+def site_name(url: str) -> str:
+    """Return the host with its port. A record's URL may be in any form, or be a path.
+
+    >>> site_name("https://user@WWW.example.mn:8080/a"), site_name("pages/a.html")
     ('example.mn:8080', '')
     """
     try:
@@ -154,7 +156,7 @@ def site_of(url: str) -> str:
 
 def _facts(entry: Entry, name_at: int) -> tuple[int, ...]:
     record = entry.record
-    site, canonical = site_of(record["url"]), _canonical_id(record)
+    site, canonical = site_name(record["url"]), _canonical_id(record)
     return (
         key_of(record["id"]),
         key_of(site) if site else 0,
@@ -168,14 +170,8 @@ def _facts(entry: Entry, name_at: int) -> tuple[int, ...]:
 
 
 def _canonical_id(record: Record) -> str:
-    if not record["canonical_url"]:
-        return ""
-    try:
-        url = urljoin(record["url"], record["canonical_url"])
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
+    url = record["canonical_url"]
     # Many sites point every page at their home page.
-    if parts.path in _HOME_PATHS and not parts.query:
+    if not url or _HOME_PAGE.fullmatch(url):
         return ""
     return record["id"] if url == record["url"] else url_id(url)

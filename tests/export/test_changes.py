@@ -68,6 +68,16 @@ def test_a_time_takes_undated_records_and_notes_about_other_folders(exported):
     assert changes.gone == {"/elsewhere": "gone"}
 
 
+def test_a_new_column_changes_no_old_record(exported):
+    earlier = exported([record("/a")]).path
+    assert list(exported([record("/a"), later("/b", score=1)], since=earlier).texts) == ["/b"]
+
+
+def test_an_id_is_not_gone_while_one_of_its_captures_stays(exported):
+    records = [record("/a"), later("/a", "準備中です。")]
+    assert not exported(records, since=SINCE, keep_old_captures=True).gone
+
+
 def test_the_earlier_set_must_be_whole(exported, tmp_path):
     earlier = exported([record("/a")]).path
     (earlier / "state.jsonl.gz").write_bytes((earlier / "state.jsonl.gz").read_bytes()[:-9])

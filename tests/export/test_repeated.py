@@ -70,6 +70,20 @@ def test_an_article_that_other_pages_quote_whole_keeps_its_text(exported):
     assert result.texts["/q0"] == article("q0")
 
 
+def test_only_the_article_itself_keeps_what_archives_repeat(exported):
+    quoting = [record(f"/q{n}", article(f"q{n}"), article("a"), article("b")) for n in range(3)]
+    pages = [record("/a", article("a")), record("/b", article("b"))]
+    result = exported([*quoting, *pages, record("/both", article("a"), article("b")), *site(8)])
+    assert (result.texts["/a"], result.texts["/b"]) == (article("a"), article("b"))
+    assert result.reasons == {"/both": "too little text"}
+
+
+def test_a_short_page_with_text_of_its_own_does_not_keep_a_template(exported):
+    section = [record(f"/s{n}", article(f"s{n}"), article("box", 3)) for n in range(3)]
+    result = exported([*section, record("/short", article("own", 2), article("box", 3)), *site(8)])
+    assert result.reasons == {"/short": "too little text"}
+
+
 def test_an_empty_page_does_not_keep_its_sections_sidebar(exported):
     sidebar = article("sidebar").replace("。", "").replace("す", "").replace("した", "")
     section = [record(f"/s{n}", article(f"s{n}"), sidebar) for n in range(3)]

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -107,6 +108,23 @@ def test_a_folder_with_other_files_is_refused_and_not_touched(tmp_path, out, nam
     with pytest.raises(LangfilterError, match=name.partition("/")[0]):
         Exported.of([folder], target)
     assert contents(target) == before
+
+
+def test_a_file_that_is_added_during_an_export_is_not_lost(exported, out):
+    target = exported([record("/a")]).path
+    mine = target / "data/mine.txt"
+    with pytest.raises(LangfilterError, match="other files"):
+        export(
+            [write_folder(out, [record("/a")])], target, ExportOptions(), 1, lambda *_: mine.touch()
+        )
+    assert mine.exists()
+
+
+def test_every_file_is_on_disk_before_the_set_is_in_place(exported, monkeypatch):
+    synced = []
+    monkeypatch.setattr("os.fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
+    target = exported([record("/a")]).path
+    assert {(target / name).stat().st_ino for name in contents(target)} <= set(synced)
 
 
 def test_anothers_files_with_our_names_are_refused(tmp_path, out):
