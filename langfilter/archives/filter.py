@@ -20,9 +20,7 @@ from langfilter.verdict import Reason, Verdict
 
 UNCLEAR_DATE = "unclear date"
 
-_LACKS_THE_LETTERS = Verdict(
-    reason=Reason.ANOTHER_LANGUAGE, rule="it has no letters of the wanted languages"
-)
+_REFUSED = Verdict(reason=Reason.ANOTHER_LANGUAGE, rule="its bytes show no wanted language")
 _BATCH_TEXT = 1 << 19
 _BATCH_ITEMS = 500
 
@@ -112,7 +110,10 @@ class ArchiveFilter:
 
     def _count_refused(self, url: str, page: Page) -> None:
         stats, reason = self._batch.stats, Reason.ANOTHER_LANGUAGE.value
-        stats.count_dropped(url, reason, _LACKS_THE_LETTERS, "")
+        text = page.source
+        if page.body:  # An excerpt of markup costs more than the refusal did.
+            text = page.excerpt if stats.wants_sample(reason, url) else ""
+        stats.count_dropped(url, reason, _REFUSED, text)
 
     def _note(self, problem: Damage) -> None:
         self._batch.problems.append(problem)

@@ -14,6 +14,10 @@ from langfilter.processes import chain_in_order
 # Small files go to a process together.
 _TASK_BYTES = 1 << 20
 _TASK_INPUTS = 250
+# A folder of version 1 notes such inputs as finished, although none of their pages was read.
+_MISREAD_BY_VERSION_1 = tuple(
+    ".bz2 .xz .zst .parquet .json .json.gz .arc .arc.gz .tar .tar.gz .tgz .zip .7z".split()
+)
 
 
 class FilterRun:
@@ -56,7 +60,9 @@ class FilterRun:
 
     def _signature(self, state: tuple[object, ...]) -> str:
         """An input is read again if it, a profile or a threshold has changed."""
-        parts = [[state, *self._profiles], self._filter.detector_options]
+        parts: list[object] = [[state, *self._profiles], self._filter.detector_options]
+        if str(state[0]).lower().endswith(_MISREAD_BY_VERSION_1):
+            parts.append(2)
         return json.dumps(parts, default=str, sort_keys=True)
 
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import lzma
 import random
 from contextlib import closing
 
@@ -173,3 +174,15 @@ def test_an_input_is_read_again_when_it_or_a_threshold_changes(tmp_path, out):
     assert [run(), run(), run(min_confidence=0.1)] == [1, 0, 1]
     path.write_text(japanese(1), encoding="utf-8")
     assert (run(), len(records(out))) == (1, 2)
+
+
+def test_what_version_1_misread_is_read_again(tmp_path, out):
+    (inputs := tmp_path / "in").mkdir()
+    (inputs / "a.txt").write_text(japanese(0), encoding="utf-8")
+    (inputs / "b.txt.xz").write_bytes(lzma.compress(japanese(1).encode()))
+    with closing(OutputFolder(out, JA)) as folder:
+        for path in inputs.iterdir():
+            state = str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns
+            folder.mark_finished(json.dumps([[state], {}]))
+        list(FilterRun(folder, ArchiveFilter(JA, {}), find_inputs(str(inputs))).batches(jobs=1))
+    assert [record["text"] for record in records(out)] == [japanese(1)]
