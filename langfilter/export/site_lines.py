@@ -5,6 +5,7 @@ page is first named after its *core*, its rarest lines, and copies get the same 
 lines is larger than memory. It is grouped on disk by line, by page, by line and by page again.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -28,6 +29,8 @@ _ROWS_IN_A_PILE = 500_000
 # Copies differ in a date, a counter or a notice. More than this is a page's own text.
 _OWN_SHARE, _OWN_CHARACTERS = 0.2, 200
 _FEW_PAGES = 10
+_LONG_LINE = _OWN_CHARACTERS // 2
+_SENTENCE = re.compile(r".{1,20}[^。．.!?\u1803]*.?")
 
 
 def line_key(site: str, line: str) -> int:
@@ -35,14 +38,24 @@ def line_key(site: str, line: str) -> int:
 
 
 def line_table(pages: Iterable[tuple[int, str, str, str]]) -> Array:
-    """Given each page's number, site, title and text, return a row for each different line."""
+    """Given each page's number, site, title and text, return a row for each different line.
+
+    The length of a long line goes to rows for its sentences. Otherwise a copy with one word
+    changed would seem to have a whole paragraph of its own.
+    """
     rows: list[tuple[int, int, int, bool]] = []
     for number, site, title, text in pages:
         if site:
             title = title.strip()
-            lengths = {title: 0} | {line: len(line) for line in map(str.strip, text.split("\n"))}
+            lines = [line.strip() for line in text.split("\n")]
+            lengths = dict.fromkeys([title, *lines], 0)
+            lengths.update((part, len(part)) for line in lines for part in _parts(line))
             rows += [(line_key(site, x), number, n, x == title) for x, n in lengths.items() if x]
     return np.array(rows, _LINE)
+
+
+def _parts(line: str) -> list[str]:
+    return _SENTENCE.findall(line) if len(line) > _LONG_LINE else [line]
 
 
 class LineCounter:
@@ -114,7 +127,7 @@ class LineCounter:
 
         # Lines that are on equally many pages go together. The longest of them gives the name.
         level = first_of_group(starts_group(page, rows["pages"]))
-        is_core = (rarer[level] < enough) & (lengths > 0)
+        is_core = rarer[level] < enough
         last = first + count_in_group(starts, (rarer[level] < np.minimum(enough, whole))) - 1
         named = np.flatnonzero(starts & (last >= first))
         self._articles[page[named]] = rows["key"][level[last[named]]]

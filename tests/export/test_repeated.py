@@ -52,6 +52,14 @@ def test_copies_of_an_article_are_no_template(exported, others, min_chars):
     assert list(result.reasons.values()) == 5 * ["near-duplicate"]
 
 
+def test_copies_with_a_word_changed_in_a_long_paragraph_are_no_template(exported):
+    paragraphs = [article(n, 4).replace("\n", "") for n in range(5)]
+    text = "\n".join(paragraphs)
+    copies = [record(f"/{n}", text.replace(x, f"さて{x}")) for n, x in enumerate(paragraphs)]
+    [kept] = exported(copies).texts.values()
+    assert kept.replace("さて", "") == text
+
+
 def test_captures_of_one_page_are_no_template(exported):
     result = exported([record("/a", article(n), FOOTER) for n in range(4)])
     assert result.texts["/a"].endswith(FOOTER)
