@@ -64,6 +64,7 @@ class _Parser(_newclient.HTTPClientParser):
 
     MAX_LENGTH = _LONGEST_HEAD
     _head_size = 0
+    transport: Any
 
     def lineReceived(self, line: bytes) -> None:
         self._head_size += len(line) + 1
@@ -95,7 +96,7 @@ class _Parser(_newclient.HTTPClientParser):
 
     def switchToBodyMode(self, decoder: Any) -> None:
         if isinstance(decoder, http._IdentityTransferDecoder):
-            decoder = _Body(decoder, self.transport)
+            decoder = _Body(decoder, self.transport._producer)
         super().switchToBodyMode(decoder)
 
 
