@@ -44,6 +44,14 @@ async def test_each_wanted_page_is_written_once_and_the_rest_is_counted(site, ou
 
 
 @ensureDeferred
+async def test_the_summary_is_written_while_the_spider_runs(site, out, monkeypatch):
+    monkeypatch.setattr("langfilter.corpus.folder._CHECKPOINT_EVERY", 0)
+    spider = spider_of(lambda url: summary(out)["last_run"])
+    [item] = (await run(spider, site.url + "/ja", LANGFILTER_CORPUS=out)).items
+    assert (item["kept"], item["stopped"]) == (1, None)
+
+
+@ensureDeferred
 async def test_opt_outs_are_recorded(serve, out):
     rules = "User-agent: other\nContent-Usage: train-ai=n\n\n"
     rules += "User-agent: shopbot\nContent-Usage: /closed train-ai=n"

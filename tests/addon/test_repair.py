@@ -113,6 +113,17 @@ async def test_the_spider_gets_arial_mon_as_cyrillic(serve):
 
 
 @ensureDeferred
+async def test_an_encoding_that_a_middleware_got_wrong(serve):
+    class Forcing:
+        def process_response(self, request, response, spider=None):
+            return response.replace(encoding="cp932")
+
+    site = serve({"/": page(JAPANESE)})
+    [item] = (await run(Reading, site.url, DOWNLOADER_MIDDLEWARES={Forcing: 543})).items
+    assert JAPANESE in item["text"]
+
+
+@ensureDeferred
 async def test_a_byte_order_mark_that_lies(serve):
     site = serve({"/": Reply(b"\xef\xbb\xbf" + page(JAPANESE).encode("cp932"))})
     [item] = (await run(Reading, site.url)).items

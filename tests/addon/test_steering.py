@@ -5,7 +5,7 @@ from pytest_twisted import ensureDeferred
 from langfilter import Addon
 from tests.addon.crawling import FollowingSpider, run
 from tests.texts import ENGLISH, japanese, page
-from tests.web import linking, tree
+from tests.web import Reply, linking, tree
 
 STEERED = {"LANGFILTER_STEER": True, "LANGFILTER_LANGUAGES": "ja", "CONCURRENT_REQUESTS": 1}
 
@@ -93,6 +93,42 @@ async def test_a_priority_that_the_spider_set_stays(serve):
     priority = (await run(Choosing, site.url + "/", **STEERED)).by_path("priority")
     assert [priority[path] for path in ("/first", "/second", "/last")] == [7, 7, -7]
     assert priority["/ja/x"] > priority["/en/"]
+
+
+@ensureDeferred
+async def test_depth_priority_is_not_taken_for_the_spiders_choice(serve):
+    site = serve({"/": linking(ENGLISH, "/ja/", "/de/")}, fallback=page(ENGLISH))
+    priority = (await run(Noting, site.url + "/", DEPTH_PRIORITY=1, **STEERED)).by_path("priority")
+    assert priority["/ja/"] > priority["/de/"]
+
+
+@pytest.mark.parametrize(
+    "reply", [Reply(page(ENGLISH), 404), Reply('{"stock": "none at present"}')], ids=["404", "data"]
+)
+@ensureDeferred
+async def test_errors_and_data_for_a_wanted_item_do_not_count_against_a_section(serve, reply):
+    site = serve({"/": page(japanese(0)), "/last": page(japanese(1))}, fallback=reply)
+    requests = []
+
+    class Asking(scrapy.Spider):
+        name = "asking"
+
+        def parse(self, response):
+            for n in range(5):
+                meta = {"item": {"n": n}} if reply.status == 200 else {}
+                yield response.follow(f"/asked/{n}", self.ignore, meta=meta, priority=2)
+            yield response.follow("/last", self.compare, priority=1)
+
+        def compare(self, response):
+            requests.extend(response.follow_all(["/asked/more", "/fresh/more"], self.ignore))
+            yield from requests
+
+        def ignore(self, response):
+            pass
+
+    await run(Asking, site.url + "/", **STEERED)
+    asked, fresh = requests
+    assert asked.priority == fresh.priority < 0
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,14 @@ DATA = {
     "/json": Reply('{"price": 120, "stock": "available today"}', content_type="application/json"),
     "/jsonp": Reply('show({"stock": "<b>available today</b>"})', content_type="text/javascript"),
     "/xml": Reply("<stock><state>available today</state></stock>", content_type="text/xml"),
+    "/json-as-html": Reply('{"stock": "available today"}'),
 }
 
 
 @pytest.fixture
 def shop(site):
     site.pages |= DATA | {"/en": page(ENGLISH)}
+    site.pages["/cyrillic.txt"] = Reply(MONGOLIAN, content_type="text/plain")
     return site
 
 
@@ -103,6 +105,7 @@ async def test_an_item_with_no_response_is_judged_by_its_strings():
         *(([path], "ja") for path in DATA),
         (["/json", "/xml"], "ja"),
         (["/cyrillic", "/json"], "mn-Cyrl"),
+        (["/cyrillic.txt", "/json"], "mn-Cyrl"),
         (["/en"], "und"),
         (["/en", "/json"], "und"),
     ],
@@ -142,6 +145,9 @@ async def test_items_and_loaders_in_meta_survive_both_ways_of_dropping(shop):
             yield response.follow("/json", meta=response.meta, **ask)
 
         def priced(self, response):
+            if "item" in response.meta:  # The item stays behind, and the rest of meta goes on.
+                rest = {key: value for key, value in response.meta.items() if key != "item"}
+                yield response.follow("/xml", self.priced, meta=rest)
             loader = response.meta.get("loader")
             yield loader.load_item() if loader else response.meta["item"]
 
@@ -152,7 +158,7 @@ async def test_items_and_loaders_in_meta_survive_both_ways_of_dropping(shop):
     settings = {"LANGFILTER_ACTION": "drop", "LANGFILTER_DROP_RESPONSES": True}
     outcome = await run(Asking, shop.url + "/ja", LANGFILTER_STEER=True, **settings)
     assert [item["lang"] for item in outcome.items] == ["ja"] * 3
-    assert outcome.stats["langfilter/responses/dropped/another_language"] == 1
+    assert outcome.stats["langfilter/responses/dropped/another_language"] == 2
 
 
 @pytest.mark.parametrize("prepare", [lambda item: item, copy.deepcopy])

@@ -95,6 +95,14 @@ async def test_the_verdict_follows_an_item_that_slow_pipelines_replace(serve, re
     assert sorted((item["url"], item["lang"]) for item in outcome.items) == sorted(expected)
 
 
+@pytest.mark.skipif(scrapy.version_info < (2, 14), reason="only a copy can be followed")
+@ensureDeferred
+async def test_what_a_pipeline_builds_anew_gets_the_tags(site):
+    pipelines = {pipeline(lambda item: {"json": json.dumps(dict(item))}): 1}
+    [item] = (await run(spider_of(Product), site.url + "/ja", ITEM_PIPELINES=pipelines)).items
+    assert item["lang"] == "ja"
+
+
 @ensureDeferred
 async def test_items_that_wait_for_one_media_download_keep_their_own_tags(site, tmp_path):
     class WithFiles(scrapy.Item):
