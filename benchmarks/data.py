@@ -7,7 +7,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corpora.sources import Source, read_sources
 from langfilter import read_page
@@ -41,15 +41,16 @@ class Example(NamedTuple):
         return self.label if self.label in ALL else None
 
 
-def data_folder() -> Path:
-    if len(sys.argv) != 2 or not Path(sys.argv[1], "pages.jsonl").is_file():
+def data_folder(argument: str | None = None) -> Path:
+    """Return the folder that is given, or else the command's only argument."""
+    given = [argument] if argument else sys.argv[1:]
+    if len(given) != 1 or not Path(given[0], "pages.jsonl").is_file():
         sys.exit("Give the folder that holds pages.jsonl, pages/ and text/.")
-    return Path(sys.argv[1])
+    return Path(given[0])
 
 
 def pages(folder: Path) -> Iterator[Example]:
-    for line in (folder / "pages.jsonl").read_bytes().splitlines():
-        about = json.loads(line)
+    for about in _records(folder / "pages.jsonl"):
         if (label := about["label"]) != "mixed":
             row = f"Pages: {label} found" if label in ALL else "Pages: others refused"
             body = (folder / "pages" / about["file"]).read_bytes()
@@ -79,6 +80,18 @@ def kanji_lines(examples: Iterable[Example]) -> Iterator[Example]:
     for label, line in sorted(found):
         row = "ja found" if label == "ja" else "Chinese refused"
         yield Example(f"Kanji-only lines of pages: {row}", label, line)
+
+
+def unknown_cyrillic(folder: Path) -> Iterator[Example]:
+    """Yield paragraphs in Cyrillic languages that no table is trained on."""
+    for record in _records(folder / "other-cyrillic.jsonl"):
+        for line in record["text"].split("\n"):
+            yield Example("Lines: 14 unknown Cyrillic languages refused", record["label"], line)
+
+
+def arial_mon(folder: Path) -> Iterator[Example]:
+    for record in _records(folder / "legacy" / "arial-mon.jsonl"):
+        yield Example("Lines: mn-Cyrl (Arial Mon) found", "mn-Cyrl", record["legacy"])
 
 
 def running_text(folder: Path) -> list[Source]:
@@ -123,6 +136,10 @@ def print_table(headings: Iterable[object], rows: Iterable[Iterable[object]]) ->
     print()
     for row in (headings, ["---"] * len(headings), *rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+def _records(path: Path) -> Iterator[dict[str, Any]]:
+    return map(json.loads, path.read_bytes().splitlines())
 
 
 def _origin(source: Source) -> str:

@@ -7,10 +7,11 @@ import pycld2
 from scrapy.http import HtmlResponse
 
 from benchmarks.data import Example
+from langfilter.detection.scripts import Script, letters_of
 
 _REFUSED_BY_CLD2 = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff]")
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
-_TRADITIONAL = re.compile("[\u1820-\u18aa\ue264-\ue34f]")
+_CYRILLIC = re.compile(f"[{letters_of(Script.CYRILLIC)}]")
+_TRADITIONAL = re.compile(f"[{letters_of(Script.MONGOLIAN)}]")
 
 
 def as_response(example: Example) -> HtmlResponse:

@@ -3,14 +3,15 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from benchmarks.data import Example, data_folder, folds, lines, print_table, running_text
-from corpora.build import CYRILLIC_LANGUAGES, profile, rivals_table
+from benchmarks.held_out import rivals_trained_on, without_each_rival
+from corpora.build import profile
 from corpora.kanji import kanji_table
 from corpora.sources import Source
 from langfilter import Detector
 from langfilter.detection.mongolian.matcher import Match, Matcher
-from langfilter.detection.mongolian.rivals import Rivals
 from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE, WRITINGS
 
 SIZES = (500, 2000, 10_000, 30_000)
@@ -19,7 +20,7 @@ JAPANESE_THRESHOLDS = (0.7, 0.85, 1.0, 1.15, 1.3)
 
 
 def passes(match: Match, floor: float) -> bool:
-    return match.against_rivals > 0.5 and len(match.matched) + 1 >= floor * len(match.words)
+    return replace(match, threshold=match.profile.s1 - floor).is_mongolian
 
 
 def scrambled(text: str) -> str:
@@ -38,7 +39,7 @@ def mongolian(sources: list[Source]) -> None:
     right: dict[tuple[str, int], list[Match]] = defaultdict(list)
     wrong: dict[tuple[str, int], list[Match]] = defaultdict(list)
     for training, test in folds(sources):
-        rivals, examples = Rivals(rivals_table(training)), list(lines(test))
+        rivals, examples = rivals_trained_on(training), list(lines(test))
         for n in SIZES:
             matcher = Matcher(
                 [profile(training, writing, n) for writing in WRITINGS], rivals=rivals
@@ -51,9 +52,8 @@ def mongolian(sources: list[Source]) -> None:
                     right[label, n].append(matcher.match_cyrillic(text))
 
     profiles = {n: profile(sources, CYRILLIC_WRITING, n) for n in SIZES}
-    for unseen in CYRILLIC_LANGUAGES[1:]:
-        rivals = Rivals(rivals_table([source for source in sources if source.label != unseen]))
-        texts = [x.content for x in lines(s for s in sources if s.label == unseen)]
+    for rivals, examples in without_each_rival(sources):
+        texts = [example.content for example in examples]
         for n in SIZES:
             wrong["mn-Cyrl", n] += map(Matcher([profiles[n]], rivals=rivals).match_cyrillic, texts)
 

@@ -17,7 +17,9 @@ from langfilter.detection.mongolian.rivals import ALPHABET, RIVALS_TABLE, trigra
 from langfilter.detection.mongolian.training import DEFAULT_N, WordCounts
 from langfilter.detection.mongolian.words import WRITINGS, Writing, cyrillic_words
 from langfilter.detection.ngrams import NgramTable, log_above
+from langfilter.forms import menksoft
 from langfilter.forms.arial_mon import PAIRS_TABLE, letter_pairs
+from langfilter.forms.traditional import BLOCK_LETTERS
 from langfilter.page.encoding import EVERYDAY_CHARACTERS
 
 CYRILLIC_LANGUAGES = ["mn-Cyrl", "bxr", "xal", "ru", "uk", "kk", "ky", "tt", "ba", "sah", "tyv"]
@@ -82,7 +84,9 @@ def everyday_characters(sources: list[Source]) -> str:
         counts = Counter(c for s in sources if s.label == label for text in s.texts for c in text)
         ranked = sorted(counts, key=lambda character: (-counts[character], character))
         lines.append((label, sorted([c for c in ranked if not c.isascii()][:size])))
-    lines.append(("mn-Mong", map(chr, [*range(0x1800, 0x18AB), 0x202F, *range(0xE234, 0xE350)])))
+    lines.append(
+        ("mn-Mong", map(chr, [*range(0x1800, ord(BLOCK_LETTERS[-1]) + 1), 0x202F, *menksoft.CODES]))
+    )
     return "".join(f"{label}\t{''.join(characters)}\n" for label, characters in lines)
 
 

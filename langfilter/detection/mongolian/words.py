@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from langfilter.forms.menksoft import LETTER_RUN, to_unicode_letters
+from langfilter.forms.traditional import BLOCK_LETTERS, FOREIGN_LETTERS
 from langfilter.verdict import CYRILLIC, TRADITIONAL
 
 # Selectors, joiners, nirugu and the soft hyphen change a word's look, not its letters.
@@ -19,10 +20,10 @@ _LOOK_ALIKES = _SHAPING | str.maketrans(
     "\u1820" "\u1823\u1823\u1823" "\u1832" "\u182c" "\u1822\u1822",  # a, o o o, t, q, i i
 )  # fmt: skip
 # U+180E is inside a word before a lone final a or e. Anywhere else it starts a suffix.
-_INNER_SEPARATOR = re.compile("\u180e(?=\u1820(?![\u1820-\u18aa]))")
+_INNER_SEPARATOR = re.compile(f"\u180e(?=\u1820(?![{BLOCK_LETTERS}]))")
 _REPEATED_I = re.compile("\u1822{2,}")
-_TRADITIONAL_WORD = re.compile("[\u1820-\u18aa]+")
-_NON_MONGOLIAN_LETTER = re.compile("[\u1843-\u18aa]")
+_TRADITIONAL_WORD = re.compile(f"[{BLOCK_LETTERS}]+")
+_NON_MONGOLIAN_LETTER = re.compile(f"[{FOREIGN_LETTERS}]")
 
 # Stand-ins for ө and ү from before keyboards had them, and for the Buryat һ.
 _STAND_INS = ("є", "ө"), ("ѳ", "ө"), ("θ", "ө"), ("ɵ", "ө"), ("ї", "ү"), ("v", "ү"), ("h", "һ")
