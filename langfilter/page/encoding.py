@@ -53,7 +53,7 @@ _NON_ASCII_RUN = re.compile(
     rb"[\x80-\xff][\x80-\xff]{0,199}+(?:[\x30-\x7e][\x80-\xff]{1,200}+){0,29}[\x00-\x7f]?"
 )
 _NON_ASCII = re.compile(rb"[\x80-\xff]")
-_RULED_LINE = re.compile(rb"(..)\1{3,}+", re.S)
+_RULED_LINE = re.compile(rb"([\x80-\xff].)\1{3,}+", re.S)
 _UNSEEN = re.compile(rb"<(?:(script|style)\b.*?(?:</\1|\Z)|!--.*?(?:-->|\Z))", re.I | re.S)
 _PIECES = 100
 _LEAST_PIECE_BYTES = 128
@@ -64,6 +64,8 @@ _ASCII = re.compile("[\x00-\x7f]+")
 # Three letters of Latin-1 in UTF-8, with no ASCII letter beside them.
 _LATIN_1_WORD = re.compile(rb"\xc3(?<![A-Za-z].).(?:[\xc2\xc3][\xa8-\xbf]|\xc3.){2,}+(?![A-Za-z])")
 _URL_ATTRIBUTE = re.compile(r"""(\b(?:href|src)=(?:"[^"<>]*+|'[^'<>]*+|[^\s<>]*+))""", re.I)
+_NARROW_KANA = re.compile("[ｦ-ﾟ]")
+_VOICED_KANA = re.compile("[ｳｶ-ﾄﾊ-ﾎ]ﾞ|[ﾊ-ﾎ]ﾟ")
 _LABEL = re.compile(rb"""(?:charset|encoding)\s{0,9}=[\s"']{0,9}([\w.:-]{1,40})""", re.I)
 
 # Tried whatever the labels say, because a damaged byte rules them out for the guesser. Each comes
@@ -216,7 +218,7 @@ def _non_ascii_sample(body: bytes, size: int) -> bytes:
         wanted = size // len(starts)
         while wanted > 0 and (found := _NON_ASCII.search(body, at, start + length)):
             run = _NON_ASCII_RUN.match(body, found.start()) or found
-            runs.append(_RULED_LINE.sub(lambda line: line[1], run[0]))
+            runs.append(run[0])
             at = read_to = run.end()
             wanted -= len(runs[-1]) + 1
     return b" ".join(runs)
@@ -228,9 +230,12 @@ def _infer(body: bytes, content_type: str | None) -> str:
     labels = [_superset(label) for label in declared if label and label not in _UNUSABLE]
     if labels and (first := _choose(_non_ascii_sample(body, _BYTES_TO_CONFIRM), labels)) in labels:
         return first
-    # Pasted scripts and comments are often in another encoding than the page.
-    seen = _UNSEEN.sub(b" ", body)
-    return _choose(_non_ascii_sample(body if seen.isascii() else seen, _BYTES_TO_OVERRULE), labels)
+    # Pasted scripts and comments are often in another encoding than the page, and a ruled line
+    # is an everyday character in some.
+    words = _RULED_LINE.sub(b"", _UNSEEN.sub(b" ", body))
+    return _choose(
+        _non_ascii_sample(body if words.isascii() else words, _BYTES_TO_OVERRULE), labels
+    )
 
 
 def _choose(sample: bytes, labels: list[str]) -> str:
@@ -300,8 +305,18 @@ def _fluency(sample: bytes, encoding: str) -> float:
     """Return the share of a reading's characters that are everyday ones in some language."""
     text = _ASCII.sub("", to_unicode(sample, encoding)).removesuffix("\ufffd")
     everyday = _everyday_count(text, _LIKELY[encoding])
+    if encoding == "cp932":
+        everyday += _narrow_kana_count(text)
     # The added one keeps a lucky character or two from counting as proof.
     return everyday / (len(text) + 1)
+
+
+def _narrow_kana_count(text: str) -> int:
+    """Count half-width kana if their voicing marks fit. Most other encodings give some too."""
+    marks = text.count("ﾞ") + text.count("ﾟ")
+    if marks < 2 or len(_VOICED_KANA.findall(text)) < marks or "\ufffd" in text:
+        return 0
+    return len(_NARROW_KANA.findall(text))
 
 
 def _everyday_count(text: str, languages: Iterable[str]) -> int:

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-from langfilter import Detector, LangfilterError
+from langfilter import Detector, LangfilterError, detect_text
+from langfilter.detection.mongolian.matcher import Matcher
 from langfilter.detection.mongolian.profile import Profile, shipped_profile
+from langfilter.detection.mongolian.rivals import RIVALS_TABLE, Rivals, trigrams
 from langfilter.detection.mongolian.training import count_words
 from langfilter.detection.mongolian.words import (
     CYRILLIC_WRITING,
@@ -11,6 +13,7 @@ from langfilter.detection.mongolian.words import (
     cyrillic_words,
     traditional_words,
 )
+from langfilter.detection.ngrams import NgramTable
 from langfilter.forms.menksoft import to_unicode_letters
 from tests import texts
 
@@ -72,3 +75,36 @@ def test_shipped_profiles_had_a_million_words(writing):
 
 def test_decomposed_cyrillic_gives_the_same_words():
     assert cyrillic_words("саи\u0306н е\u0308с бі\u0308х") == ["сайн", "ёс", "бүх"]
+
+
+def test_confidence_falls_with_the_evidence():
+    sure, brief, mixed = (
+        detect_text(text).confidence
+        for text in (texts.MONGOLIAN, "Номын сангийн", texts.MONGOLIAN * 3 + texts.RUSSIAN)
+    )
+    assert 0.5 < mixed < brief < 0.99 < sure
+
+
+def test_confidence_falls_as_the_threshold_nears():
+    s1 = shipped_profile(UNICODE).s1
+    near = Detector(mongolian_threshold=s1 - detect_text(texts.TRADITIONAL).s2)
+    assert 0.5 < near.detect_text(texts.TRADITIONAL).confidence < 0.9
+    assert detect_text(texts.TRADITIONAL).confidence > 0.99
+
+
+def test_a_rival_that_the_table_lacks_is_refused_for_its_strange_words():
+    table = NgramTable.load(RIVALS_TABLE)
+    against_russian = NgramTable(["mn", "ru"], {g: row[:4:3] for g, row in table.rows.items()})
+    rivals = Rivals(against_russian, shipped_profile(CYRILLIC_WRITING).weights)
+    buryat = cyrillic_words("Үдэшэ бүхэндэ хүүгэдынь гэртээ ерэжэ, сайгаа уугаад унтадаг гээшэ.")
+    assert against_russian.margin(against_russian.scores(trigrams("_".join(buryat)))) > 10
+    assert rivals.vote(buryat).likelihood < 0.5
+    assert rivals.vote(cyrillic_words(texts.MONGOLIAN)).likelihood > 0.99
+
+
+def test_foreign_names_are_not_strange_words():
+    text = "Багт Мбаппе, Левандовски, Кейн, Холанд, Модрич, Неймар нар тоглоно."
+    rivals = Rivals(NgramTable(["mn", "ru"], {"нар": b"\xff\0"}), ["нар", "тоглоно"])
+    matcher = Matcher(rivals=rivals)
+    assert matcher.match_cyrillic(text).beats_rivals
+    assert not matcher.match_cyrillic(text.lower()).beats_rivals

@@ -1,7 +1,7 @@
 import pytest
 
 from langfilter import read_page
-from tests.texts import JAPANESE, page
+from tests.texts import CHINESE, JAPANESE, page
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp", "iso2022_jp"])
@@ -36,3 +36,31 @@ def test_utf16_with_no_mark_and_no_ascii(encoding):
 )
 def test_other_alphabets_are_not_taken_for_ours(text, encoding):
     assert read_page(page(text).encode(encoding), f"text/html; charset={encoding}").text == text
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        lambda encoding: ("<p>" + "━" * 40).encode(encoding) * 30,
+        lambda _: f"<script>/* {JAPANESE * 30} */</script>".encode(),
+        lambda _: f"<!-- {CHINESE * 30} -->".encode("gbk"),
+    ],
+    ids=["ruled lines", "script", "comment"],
+)
+def test_the_top_of_a_page_does_not_decide(top, encoding, labelled):
+    label = {"cp932": "Shift_JIS", "euc_jp": "EUC-JP"}[encoding] * labelled
+    body = top(encoding) + f"<p>{JAPANESE}".encode(encoding)
+    assert read_page(body, f"text/html; charset={label}").encoding == encoding
+
+
+def test_a_label_loses_only_to_the_whole_page():
+    body = f"<p>{JAPANESE}".encode() * 4 + f"<p>{JAPANESE}".encode("cp932") * 40
+    assert read_page(body, "text/html; charset=Shift_JIS").encoding == "cp932"
+    assert read_page(body, "text/html; charset=utf-8").encoding == "cp932"
+
+
+def test_katakana_is_not_taken_for_accents():
+    body = "<p>ソフトウェアダウンロードサービス".encode("cp932")
+    assert read_page(body, "text/html; charset=ISO-8859-1").encoding == "cp932"

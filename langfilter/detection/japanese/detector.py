@@ -76,25 +76,22 @@ def _vote(sample: str, table: NgramTable) -> Vote:
     letters = kanji + hiragana + katakana + narrow + hangul
     if not letters:
         return Vote(0.0, 0)
-    against_chinese = _HIRAGANA * hiragana + _KATAKANA * (katakana + narrow) - _BURDEN_OF_PROOF
-    against_chinese += _HANGUL * hangul + _CHINESE_PUNCTUATION * punctuation
-    against_mojibake = _BENEFIT_OF_DOUBT + _HIRAGANA * hiragana + _KATAKANA * katakana
+    kana = _HIRAGANA * hiragana + _KATAKANA * katakana
+    over_chinese = kana + _KATAKANA * narrow - _BURDEN_OF_PROOF
+    over_chinese += _HANGUL * hangul + _CHINESE_PUNCTUATION * punctuation
+    over_mojibake = kana + _BENEFIT_OF_DOUBT
     if narrow:
-        against_mojibake += _MISPLACED * len(_MISPLACED_KANA.findall(sample))
+        over_mojibake += _MISPLACED * len(_MISPLACED_KANA.findall(sample))
     if kanji > hiragana:  # Otherwise no choice of kanji could outweigh the kana.
-        singles = table.scores(single_kanji(sample))
-        against_chinese += table.margin(singles)
-        against_mojibake += table.own(singles) - _RANDOM_KANJI * kanji
-        if (
-            against_chinese > -_BEYOND_DOUBT
-            and min(against_chinese, against_mojibake) < _BEYOND_DOUBT
-        ):
-            pairs = table.scores(kanji_pairs(sample))
-            against_chinese += table.margin(singles + pairs) - table.margin(singles)
-            against_mojibake += table.own(pairs)
-        is_chart = (
-            classes.split().count("K") > kanji / 2 and table.best(singles) < _RANDOM_KANJI * kanji
-        )
-        if is_chart:  # Rare kanji, each on its own, are no language's text and get little say.
-            letters -= kanji - 1
-    return Vote(likelihood(min(against_chinese, against_mojibake) / _NATS_PER_LOG_ODDS), letters)
+        scores = table.scores(single_kanji(sample))
+        by_chance = _RANDOM_KANJI * kanji
+        if table.best(scores) < by_chance and 2 * classes.split().count("K") > kanji:
+            # Rare kanji that each stand alone are a chart. It is no mojibake, but gets little say.
+            letters, by_chance = letters - kanji + 1, 0.0
+        over_mojibake -= by_chance
+        lead = over_chinese + table.margin(scores)
+        if lead > -_BEYOND_DOUBT and min(lead, over_mojibake + table.own(scores)) < _BEYOND_DOUBT:
+            scores += table.scores(kanji_pairs(sample))
+        over_chinese += table.margin(scores)
+        over_mojibake += table.own(scores)
+    return Vote(likelihood(min(over_chinese, over_mojibake) / _NATS_PER_LOG_ODDS), letters)

@@ -1,0 +1,104 @@
+import html
+import json
+import random
+
+import pytest
+
+from langfilter import Detector, Page
+from langfilter.detection.byte_filter import LONG_PAGE_BYTES, ByteFilter
+from langfilter.detection.mongolian.training import count_words
+from langfilter.detection.mongolian.words import CYRILLIC_WRITING
+from langfilter.verdict import ALL
+from tests import texts
+from tests.forms.test_arial_mon import ARIAL_MON
+
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "gb18030", "ascii"]
+JAPANESE = [*UNICODE, "cp932", "euc_jp", "iso2022_jp"]
+WANTED = [
+    (texts.JAPANESE, "ja", JAPANESE),
+    ("東京都渋谷区神宮前駅前広場駐輪場", "ja", JAPANESE),
+    ("ｼﾝｾｲﾋﾝﾉｵｼﾗｾﾃﾞｽ ﾎﾝｼﾞﾂﾊｷｭｳｷﾞｮｳｼﾏｽ", "ja", [*UNICODE, "cp932"]),
+    (texts.MONGOLIAN, "mn-Cyrl", [*UNICODE, "cp1251"]),
+    (texts.MONGOLIAN.upper(), "mn-Cyrl", [*UNICODE, "cp1251"]),
+    ("Бvх хvн єглєє бvр энд ирдэг.", "mn-Cyrl", [*UNICODE, "cp1251"]),
+    (ARIAL_MON, "mn-Cyrl", ["utf-8", "utf-16", "ascii", "latin-1"]),
+    (texts.TRADITIONAL, "mn-Mong", UNICODE),
+    (texts.MENKSOFT, "mn-Mong", UNICODE),
+    (texts.ZCODE, "mn-Mong", UNICODE),
+]
+OTHERS = [texts.ENGLISH, texts.RUSSIAN, texts.CHINESE, texts.KOREAN, texts.BURYAT, texts.MANCHU]
+STRAYS = ["Русский", "日本語", "Монгол", "\ue2c4", "ᠨᠣ", "の", "&nbsp;", "\\", "é"]
+PADDING = f"<script>{'x' * LONG_PAGE_BYTES}</script>"
+
+
+def references(text):
+    return text.encode("ascii", "xmlcharrefreplace").decode()
+
+
+FORMATS = [
+    lambda text: texts.page(f"{PADDING}<p>{text}"),
+    lambda text: texts.page(f"<p>{text}"),
+    lambda text: texts.page(f"{PADDING}<p>" + "".join(f"&#x{ord(c):05X};" for c in text)),
+    lambda text: json.dumps({"id": " " * LONG_PAGE_BYTES, "text": text}),
+    lambda text: json.dumps({"text": f"<p>{references(text)}</p>"}).replace("&", "\\u0026"),
+    lambda text: f"<rss><item><description>{html.escape(references(text))}</description></item>",
+]
+
+
+@pytest.mark.parametrize(("text", "language", "encodings"), WANTED, ids=range(len(WANTED)))
+def test_a_wanted_page_passes_in_any_form(text, language, encodings):
+    byte_filter = ByteFilter(Detector(), {language})
+    assert not byte_filter.refuses(Page.of_text(text))
+    for encoding in encodings:
+        for form in FORMATS:
+            body = form(text).encode(encoding, "xmlcharrefreplace")
+            assert not byte_filter.refuses(Page(body)), body[-200:]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        texts.ENGLISH,
+        texts.RUSSIAN,
+        texts.CHINESE,
+        f"{texts.ENGLISH}<a>Русский</a><a>日本語</a><a>简体中文</a>",
+        f"{texts.ENGLISH}<i>\ue2c4</i><i>\ue2c5</i><i>\ue2c6</i><i>&#xe2c7;</i>",
+    ],
+)
+def test_other_pages_are_refused(markup):
+    assert ByteFilter(Detector()).refuses(Page(texts.page(PADDING + markup).encode()))
+
+
+def test_only_the_languages_asked_for_pass():
+    page = Page(texts.JAPANESE.encode())
+    assert ByteFilter(Detector(), {"mn-Cyrl", "mn-Mong"}).refuses(page)
+
+
+def test_an_unreadable_page_keeps_its_own_reason():
+    assert not ByteFilter(Detector()).refuses(Page(b"%PDF-1.7"))
+
+
+def test_it_never_changes_what_is_kept(tmp_path):
+    profile = tmp_path / "profile.json"
+    count_words([[texts.RUSSIAN, texts.BURYAT]])[CYRILLIC_WRITING].profile().save(profile)
+    detectors = [
+        Detector(),
+        Detector(profiles=[profile]),
+        Detector(japanese_threshold=0.1, mongolian_threshold=9),
+        Detector(japanese_method="published", japanese_threshold=0.2),
+    ]
+    chance, refused, kept = random.Random(0), 0, 0
+    for _ in range(600):
+        wanted, _, encodings = chance.choice(WANTED)
+        pieces = [wanted[chance.randrange(9) :][: chance.randrange(40)], *OTHERS, *STRAYS]
+        text = chance.choice([" ", "<p>", "<nav>"]).join(
+            chance.sample([pieces[0]] * 6 + pieces, chance.randint(1, 3))
+        )
+        body = chance.choice(FORMATS)(text).encode(chance.choice(encodings), "xmlcharrefreplace")
+        detector, language = chance.choice(detectors), chance.choice(sorted(ALL))
+        is_refused = ByteFilter(detector, {language}).refuses(Page(body))
+        is_kept = detector.judge(Page(body), quick=False).language == language
+        assert not (is_refused and is_kept), text
+        refused, kept = refused + is_refused, kept + is_kept
+    assert refused > 200
+    assert kept > 50
