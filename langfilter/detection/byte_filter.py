@@ -7,7 +7,7 @@ holds every page to the same test, so refusing early never changes what is kept.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from langfilter.detection.japanese.detector import confirmation_ratio
 from langfilter.detection.scripts import LETTERS, Script, letters_of
 from langfilter.page import Page
 from langfilter.page.encoding import Decoded
+from langfilter.page.scanning import around
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 
 if TYPE_CHECKING:
@@ -81,26 +82,29 @@ class ByteFilter:
 
 def may_be_in(language: str, decoded: Decoded) -> bool:
     """Whether a source holds what any text in a language does, as itself or as escapes."""
-    for utf8 in (decoded.utf8, decoded.escaped):
-        if (start := _find_letter(language, utf8)) is None:
-            continue
-        # A page that is in the language mostly shows it in its first words.
-        parts = utf8[start : start + _FIRST_WORDS_BYTES], utf8
-        if len(decoded.utf8) < LONG_PAGE_BYTES or any(_has_sign(language, part) for part in parts):
-            return True
-    return False
+    is_short = len(decoded.utf8) < LONG_PAGE_BYTES
+    return any(
+        is_short or _has_sign(language, part)
+        for utf8 in (decoded.utf8, decoded.escaped)
+        if not utf8.isascii()
+        for part in _parts_with_letters(language, utf8)
+    )
 
 
 def has_letters_of(language: str, decoded: Decoded) -> bool:
     return may_be_in(language, decoded)
 
 
-def _find_letter(language: str, utf8: bytes) -> int | None:
-    if not utf8.isascii():
-        for first, pattern in _first_bytes(language):
-            if (start := utf8.find(first)) >= 0 and (letter := pattern.search(utf8, start)):
-                return letter.start()
-    return None
+def _parts_with_letters(language: str, utf8: bytes) -> Iterator[bytes]:
+    """Yield the first words in a language's script, which mostly settle it, and then all."""
+    found: list[int] = []
+    for first, pattern in _first_bytes(language):
+        if (start := utf8.find(first)) >= 0 and (letter := pattern.search(utf8, start)):
+            if not found:
+                yield utf8[letter.start() : letter.start() + _FIRST_WORDS_BYTES]
+            found.append(first)
+    if found:
+        yield around(utf8, found[0]) if len(found) == 1 else utf8
 
 
 def _has_sign(language: str, utf8: bytes) -> bool:

@@ -29,6 +29,7 @@ from w3lib.encoding import (
 
 from langfilter.forms import arial_mon
 from langfilter.page.escapes import escaped_text, unescape_only
+from langfilter.page.scanning import around
 
 EVERYDAY_CHARACTERS = Path(__file__).parent / "data" / "everyday.tsv"
 
@@ -55,7 +56,6 @@ _NON_ASCII_RUN = re.compile(
 _NON_ASCII = re.compile(rb"[\x80-\xff]")
 _RULED_LINE = re.compile(rb"([\x80-\xff].)\1{3,}+", re.S)
 _UNSEEN = re.compile(rb"<(?:(script|style)\b.*?(?:</\1|\Z)|!--.*?(?:-->|\Z))", re.I | re.S)
-_PIECES = 100
 _LEAST_PIECE_BYTES = 128
 _BYTES_FROM_A_PIECE = 48
 _BYTES_TO_CONFIRM = 200
@@ -113,7 +113,7 @@ def decode_text(text: str, encoding: str | None = None, utf8: bytes | None = Non
     """Finish decoding a text, which may hold Arial Mon as Latin-1 letters or as references."""
     utf8 = utf8 or text.encode("utf-8", "ignore")
     escaped = escaped_text(utf8).encode("utf-8", "ignore")
-    if not (_has_latin_1_word(utf8) or _has_latin_1_word(escaped)):
+    if not _LATIN_1_WORD.search(around(utf8, 0xC3) + b" " + escaped):
         return Decoded(text, encoding, utf8, escaped)
     letters = unescape_only(text, arial_mon.LETTERS)
     if not arial_mon.is_arial_mon(letters):
@@ -122,11 +122,6 @@ def decode_text(text: str, encoding: str | None = None, utf8: bytes | None = Non
     parts[::2] = map(arial_mon.to_cyrillic, parts[::2])
     text = "".join(parts)
     return Decoded(text, encoding, text.encode("utf-8", "ignore"), escaped, is_arial_mon=True)
-
-
-def _has_latin_1_word(utf8: bytes) -> bool:
-    start = utf8.find(b"\xc3")
-    return start >= 0 and bool(_LATIN_1_WORD.search(utf8, start, utf8.rfind(b"\xc3") + 8))
 
 
 def _read(body: bytes, content_type: str | None) -> tuple[str, str] | None:
@@ -207,7 +202,7 @@ def _non_ascii_length(text: str) -> int:
 
 def _non_ascii_sample(body: bytes, size: int) -> bytes:
     """Return about ``size`` bytes in runs outside ASCII, from places spread among all such."""
-    length = max(_LEAST_PIECE_BYTES, len(body) // _PIECES)
+    length = max(_LEAST_PIECE_BYTES, len(body) * _BYTES_FROM_A_PIECE // (8 * size))
     starts = [at for at in range(0, len(body), length) if not body[at : at + length].isascii()]
     starts = starts[:: len(starts) * _BYTES_FROM_A_PIECE // size + 1]
     runs: list[bytes] = []

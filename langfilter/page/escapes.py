@@ -6,6 +6,8 @@ from functools import cache
 
 import turbohtml
 
+from langfilter.page.scanning import around
+
 # Feeds escape their HTML once more.
 _ONCE_MORE = "(?:amp;|#0*38;|#[xX]0*26;)*+"
 _NUMBER = "#0*+[0-9]{3,6}+;?|#[xX]0*+[0-9a-fA-F]{2,5}+;?"
@@ -17,10 +19,9 @@ _MORE = f"(?:{_ESCAPE.pattern})*+"
 # One pattern for each first byte, since that is many times faster than one for both. The first
 # test skips most ampersands at once: a name with no other after it is an accent or a sign.
 _RUN_BY_FIRST_BYTE = {
-    b"&": re.compile(rf"&(?=#[^8]|amp;#|[A-Za-z;]{{4,12}}&){_REFERENCE}{_MORE}".encode()),
-    b"\\": re.compile(rf"\\{_UNICODE}{_MORE}".encode()),
+    ord("&"): re.compile(rf"&(?=#[^8]|amp;#|[A-Za-z;]{{4,12}}&){_REFERENCE}{_MORE}".encode()),
+    ord("\\"): re.compile(rf"\\{_UNICODE}{_MORE}".encode()),
 }
-_LONGEST_ESCAPE = 64
 _ESCAPED_AGAIN = re.compile(f"&{_ONCE_MORE}")
 
 
@@ -32,8 +33,7 @@ def escaped_text(data: bytes) -> str:
     """
     runs: list[bytes] = []
     for first, pattern in _RUN_BY_FIRST_BYTE.items():
-        if (start := data.find(first)) >= 0:
-            runs += pattern.findall(data, start, data.rfind(first) + _LONGEST_ESCAPE)
+        runs += pattern.findall(around(data, first))
     return _unescape(b" ".join(dict.fromkeys(runs)).decode()) if runs else ""
 
 
