@@ -9,6 +9,7 @@ from langfilter.page.dates import published_on
 from langfilter.page.document import Document
 from langfilter.page.encoding import declared_label, decode, decode_text
 from langfilter.page.formats import Format, parse, sniff
+from langfilter.page.genre import genre_of
 from langfilter.page.headline import find_headline, title_of
 from langfilter.page.text import flow
 from langfilter.verdict import Reason
@@ -66,7 +67,10 @@ class Page:
     @cached_property
     def content(self) -> list[Block]:
         """The blocks of the main content."""
-        return main_blocks(self.document)
+        document = self.document
+        if not document.has_boilerplate:
+            return document.layout.blocks
+        return main_blocks(document.layout, self._headline, genre_of(document))
 
     @property
     def has_main_content(self) -> bool:

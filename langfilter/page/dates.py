@@ -99,7 +99,7 @@ def find_date(text: str) -> tuple[str, str, str] | None:
 
 
 def _statements(document: Document) -> Iterator[str]:
-    yield from document.json_ld("datePublished")
+    yield document.stated("datePublished")
     for name in _META_NAMES:
         yield from document.meta.get(name, [])
     if marked := document.root.select_one(_MARKED):

@@ -1,6 +1,7 @@
 """A parsed page: its text in blocks, its links, and what it says about itself."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -122,21 +123,19 @@ class Document:
         sources += [a.attr("href") or "" for a in self.root.select('a[href^="javascript:" i]')]
         return list(filter(None, sources))
 
-    def json_ld(self, key: str) -> Iterator[str]:
-        """Yield the strings that the page's JSON-LD has for a key, outermost first."""
-        for script in self._taken_out["script"]:
-            if "ld+json" in (script.attr("type") or "") and f'"{key}"' in (source := script.text):
-                try:
-                    values: list[Any] = [json.loads(source, strict=False)]
-                except (ValueError, RecursionError):
-                    continue
-                for value in values:  # The list grows as it is read.
-                    if isinstance(value, list):
-                        values += value
-                    elif isinstance(value, dict):
-                        values += value.values()
-                        if isinstance(value.get(key), str):
-                            yield value[key]
+    @cached_property
+    def json_ld(self) -> str:
+        """The source of all the page's JSON-LD."""
+        scripts = self._taken_out["script"]
+        return "".join([each.text for each in scripts if "ld+json" in (each.attr("type") or "")])
+
+    def stated(self, key: str) -> str:
+        """Return the first string that the JSON-LD has for a key, even if the JSON is broken."""
+        match = re.search(rf'"{key}"\s*:\s*("[^"\\]*(?:\\.[^"\\]*)*")', self.json_ld)
+        try:
+            return str(json.loads(match[1], strict=False)) if match else ""
+        except ValueError:
+            return ""
 
     def _href_of(self, selector: str) -> str:
         element = self.root.select_one(selector)
@@ -144,7 +143,7 @@ class Document:
 
     def _add_article_from_json_ld(self) -> None:
         """Add a body that only a script would show, below the headline."""
-        if not (body := next(self.json_ld("articleBody"), "")):
+        if not (body := self.stated("articleBody")):
             return
         source = parse_html(body.replace("\n", "<p>")).remove(",".join(_TAKEN_OUT))
         lines = [block.text for block in read_layout(source, set()).blocks]

@@ -1,0 +1,267 @@
+"""The numbers that describe a block to the model. None of them depends on the page's language."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate
+from operator import itemgetter
+
+from langfilter.page.blocks import HEADINGS, Block, Box, Kind, Layout
+from langfilter.page.genre import Genre
+from langfilter.page.names import ROLES, Vocabulary
+
+BLOCK_FEATURES = (
+    "size linked links has_number stops ending shape images phrase repeats "
+    "name inline_name worst_name best_name "
+    "position prose_before blocks_from_headline prose_from_headline links_from_headline "
+    "shape_before size_after linked_after shape_after prose_just_before prose_just_after"
+).split()
+ROLE_FEATURES = [f"in_{role}" for role in (*ROLES, "hidden")]
+_MEASURES = "size prose_share linked name prose blocks twins first_linked prices images".split()
+_MAIN_MEASURES = 4
+CONTAINER_FEATURES = [
+    *(f"{region}_{measure}" for region in ("parent", "section") for measure in _MEASURES),
+    *(f"area_{measure}" for measure in _MEASURES[:_MAIN_MEASURES]),
+    *"levels_from_core levels_from_headline after_core".split(),
+]
+"""What all the blocks in one element share."""
+PAGE_FEATURES = [
+    *"page_prose page_linked page_blocks page_prices core_from_headline".split(),
+    *(f"core_{measure}" for measure in _MEASURES),
+    *Genre._fields,
+]
+
+Row = tuple[float, ...]
+
+_SHAPES = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "tr": 5, "figcaption": 6}
+_SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
+_CODE_SHAPE = 7
+FULL_STOPS = ".。．!！?？᠃"
+_ENDINGS = dict.fromkeys("…>»›→＞≫]", -1) | dict.fromkeys(":：", 1)
+_ENDINGS |= dict.fromkeys("\"”“」』)）,、᠂", 2) | dict.fromkeys(FULL_STOPS, 3)
+_STOPS = {True: (". ", ", "), False: (". ", ", ", "。", "、", "᠂", "᠃")}  # By whether text is ASCII.
+_DIGIT = re.compile(r"\d")
+_PRICE = re.compile(r"[$€£¥￥₮] ?\d|\d ?[€円₮]")
+_PHRASE = re.compile(
+    "©|copyright|rights reserved|cookie|privacy|newsletter|subscribe|sign up|log ?in|share|follow "
+    "|related|read more|comment|advertis|powered by|javascript|browser|posted|tags|click|skip to"
+    "|datenschutz|impressum|teilen|kommentar|weiterlesen|anzeige|anmelden|ähnliche"
+    "|無断|転載|著作権|クッキー|プライバシー|メルマガ|メールマガジン|購読|会員登録|ログイン|シェア|フォロー"
+    "|関連|続きを|もっと見る|コメント|広告|ブラウザ|投稿者|タグ|こちら|ランキング|おすすめ|トップへ|戻る"
+    "|хуулиар хамгаал|зохиогчийн эрх|нууцлал|бүртгүүлэх|нэвтрэх|хуваалцах|холбоотой мэдээ"
+    "|дэлгэрэнгүй|цааш унших|сэтгэгдэл|сурталчилгаа"
+)
+_PHRASE_LENGTH = 100
+_LABEL_SIZE = 25
+_NEIGHBOURS = 4
+_LONGEST_PRICE = 80
+_SELDOM_THE_CORE = itemgetter(*map(list(ROLES).index, ("comments", "footer", "notice")))
+_NAVIGATION = list(ROLES).index("navigation")
+_WRAPPER_SHARE = 0.5
+_ABSENT = -1.0
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """The elements around one run of blocks. A wrapper and what it wraps are one region."""
+
+    start: int
+    end: int
+    parent: "Region | None"
+    key: tuple[str, str]
+    """The tag and first class of the outermost element, which repeated items have in common."""
+    roles: Row
+    """For each role, and then for hiding: the share of the page's prose that the nearest such
+    element holds, plus one if it holds the headline."""
+    name: float = 0.0
+    worst_name: float = 0.0
+    best_name: float = 0.0
+    measures: Row = ()
+
+    @property
+    def container(self) -> "Region":
+        """The nearest region that holds several blocks."""
+        return self if self.end - self.start > 1 else self.parent or self
+
+
+class Features:
+    """The features of one page."""
+
+    def __init__(self, layout: Layout, headline: Block | None, genre: Genre, vocabulary: Vocabulary) -> None:
+        self._blocks = blocks = layout.blocks
+        self._meaning = vocabulary.meaning
+        self._headline = blocks.index(headline) if headline else -1
+        self._sizes = [0, *accumulate([block.size for block in blocks])]
+        self._linked = [0, *accumulate([block.size * block.linked for block in blocks])]
+        # Prose is unlinked text, less what a label would take.
+        prose = [max(0.0, block.size * (1 - block.linked) - _LABEL_SIZE) for block in blocks]
+        self._prose = [0, *accumulate(prose)]
+        self._prices = [0, *accumulate(map(_is_price, blocks))]
+        self._images = [0, *accumulate([bool(b.images) for b in blocks])]
+        self._all_prose = self._prose[-1] + 1
+        self._regions: list[Region] = []
+        self.region_of = self._find_regions(layout.boxes)
+        """The smallest region around each block."""
+        self._twins = Counter([(region.parent, region.key) for region in self._regions])
+        self._core = self._find_core(prose)
+        self.of_page: Row = (
+            self._all_prose,
+            self._linked[-1] / self._sizes[-1],
+            len(blocks),
+            self._prices[-1],
+            (self._prose[self._core.start] - self._prose[max(0, self._headline)]) / self._all_prose,
+            *self._measures(self._core),
+            *genre,
+        )
+
+    def _find_regions(self, boxes: list[Box]) -> list[Region]:
+        count, prose, linked = len(self._blocks), self._prose, self._linked
+        page = Region(0, count, None, ("", ""), (_ABSENT,) * (len(ROLES) + 1))
+        self._regions.append(page)
+        regions: dict[Box | None, Region] = {None: page, boxes[0]: page}
+        for box in boxes[1:]:
+            region = outer = regions[box.parent]
+            start, end = box.start, box.end
+            if box.tag != "body":
+                roles, score = self._meaning(box.tag, box.names)
+                if _NAVIGATION in roles and box.tag != "nav" and linked[start] == linked[end]:
+                    roles, score = (), 0.0  # A menu without links is a restaurant's.
+                share = (prose[end] - prose[start]) / self._all_prose
+                has_headline = start <= self._headline < end
+                is_wrapper = share > _WRAPPER_SHARE and (has_headline or self._headline < 0)
+                if end - start != outer.end - outer.start:
+                    key = box.tag, box.names.partition(" ")[0]
+                    region = Region(
+                        start, end, outer, key, outer.roles, 0.0, outer.worst_name, outer.best_name
+                    )
+                    self._regions.append(region)
+                if roles or box.hidden:
+                    shares = list(region.roles)
+                    for role in (*roles, -1) if box.hidden else roles:
+                        shares[role] = share + has_headline
+                    region.roles = tuple(shares)
+                if abs(score) > abs(region.name):
+                    region.name = score
+                if score > region.best_name:
+                    region.best_name = score
+                elif score < region.worst_name and not is_wrapper:
+                    region.worst_name = score
+            regions[box] = region
+        return [regions[block.box] for block in self._blocks]
+
+    def _find_core(self, prose: list[float]) -> Region:
+        """Return the region whose own paragraphs hold the most prose."""
+        scores: dict[Region, float] = {self._regions[0]: 0.0}
+        for index, (amount, region) in enumerate(zip(prose, self.region_of, strict=True)):
+            if amount:
+                if max(_SELDOM_THE_CORE(region.roles)) >= 0:
+                    amount /= 5
+                if index < self._headline:
+                    amount /= 4
+                amount *= 2**region.worst_name
+                region = region.container
+                scores[region] = scores.get(region, 0.0) + amount
+                if region.parent:
+                    scores[region.parent] = scores.get(region.parent, 0.0) + amount / 2
+        return max(scores, key=scores.__getitem__)
+
+    def _prose_in(self, region: Region) -> float:
+        return self._prose[region.end] - self._prose[region.start]
+
+    def _measures(self, region: Region) -> Row:
+        if not region.measures:
+            start, end = region.start, region.end
+            size, prose = self._sizes[end] - self._sizes[start], self._prose_in(region)
+            region.measures = (
+                size,
+                prose / self._all_prose,
+                (self._linked[end] - self._linked[start]) / size,
+                region.name,
+                prose / size,
+                end - start,
+                self._twins[region.parent, region.key],
+                self._blocks[start].linked,
+                (self._prices[end] - self._prices[start]) / (end - start),
+                (self._images[end] - self._images[start]) / (end - start),
+            )
+        return region.measures
+
+    def _wider(self, region: Region) -> Region:
+        """Return the nearest region around one that has half as much text again."""
+        sizes = self._sizes
+        least = 1.5 * (sizes[region.end] - sizes[region.start])
+        while region.parent and sizes[region.end] - sizes[region.start] < least:
+            region = region.parent
+        return region
+
+    def of_container(self, parent: Region) -> Row:
+        section = self._wider(parent)
+        core = self._core
+        return (
+            *self._measures(parent),
+            *self._measures(section),
+            *self._measures(self._wider(section))[:_MAIN_MEASURES],
+            _levels_from(parent, core),
+            _levels_to(parent, self._headline, self._headline + 1) if self._headline >= 0 else -1,
+            (parent.start >= core.end) - (parent.end <= core.start),
+        )
+
+    def of_blocks(self) -> list[Row]:
+        blocks, prose, linked, count = self._blocks, self._prose, self._linked, len(self._blocks)
+        repeats = Counter([block.text for block in blocks])
+        top = self._headline if self._headline >= 0 else self._core.start
+        outlines = [(0, 0.0, 0), *[(b.size, b.linked, _shape(b.box)) for b in blocks], (0, 0.0, 0)]
+        rows = []
+        for index, block in enumerate(blocks):
+            text, region = block.text, self.region_of[index]
+            rows.append(
+                (
+                    block.size,
+                    block.linked,
+                    block.links,
+                    bool(_DIGIT.search(text, 0, _LABEL_SIZE)),
+                    sum(map(text.count, _STOPS[text.isascii()])),
+                    -1 if text.endswith("...") else _ENDINGS.get(text[-1], 0),
+                    outlines[index + 1][2],
+                    block.images,
+                    bool(_PHRASE.search(text[:_PHRASE_LENGTH].lower())),
+                    repeats[text],
+                    region.name,
+                    self._meaning("span", block.names).score if block.names else 0.0,
+                    region.worst_name,
+                    region.best_name,
+                    index / count,
+                    prose[index] / self._all_prose,
+                    index - top,
+                    (prose[index] - prose[top]) / self._all_prose,
+                    linked[index] - linked[top],
+                    outlines[index][2],
+                    *outlines[index + 2],
+                    prose[index] - prose[max(0, index - _NEIGHBOURS)],
+                    prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
+                )
+            )
+        return rows
+
+
+def _is_price(block: Block) -> bool:
+    return block.size < _LONGEST_PRICE and bool(_PRICE.search(block.text))
+
+
+def _levels_to(region: Region, start: int, end: int) -> int:
+    """Count the steps up from a region to one that holds a range of blocks."""
+    levels = 0
+    while region.parent and not (region.start <= start and end <= region.end):
+        region, levels = region.parent, levels + 1
+    return levels
+
+
+def _levels_from(region: Region, core: Region) -> int:
+    """Count the steps to the core: above zero from outside it, and below from inside."""
+    if not core.start <= region.start < region.end <= core.end:
+        return 1 + _levels_to(region, core.start, core.end)
+    return -_levels_to(region, core.start, core.end)
+
+
+def _shape(box: Box) -> int:
+    return _CODE_SHAPE if box.kind is Kind.CODE else _SHAPES.get(box.tag, 0)
