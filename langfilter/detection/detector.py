@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import LEAST_LETTERS, Dominant, main_content, whole_page
 from langfilter.detection.japanese.detector import DEFAULT_THRESHOLD, confirmation_ratio, prior
 from langfilter.detection.japanese.published import published_confidence
@@ -109,6 +110,9 @@ class Detector:
         return self._judge_dominant(page, main_content(page)).verdict
 
     def _finish(self, page: Page, verdict: Verdict) -> Verdict:
+        if verdict.language and not may_be_in(verdict.language, page.decoded):
+            rule = f"the page is long, and has only stray letters of {verdict.language}"
+            verdict = _overruled(verdict, rule)
         if self.japanese_method == "published" and page.body and not page.unreadable:
             verdict = self._as_published(page, verdict)
         if verdict.language and verdict.confidence < self.min_confidence:
@@ -181,11 +185,11 @@ def _judge_mongolian(dominant: Dominant, match: Match, facts: _Facts) -> Verdict
     s1, s2 = match.profile.s1, round(match.s2, 6)
     facts |= {"s1": s1, "s2": s2, "difference": round(s1 - s2, 6)}
     difference = f"S1 − S2 = {s1 - s2:.3f}"
-    if match.against_rivals <= 0.5:
+    if not match.beats_rivals:
         return _refused(
             f"the {dominant.script} letters fit a look-alike of Mongolian better", facts
         )
-    if match.surplus < 0:
+    if not match.is_mongolian:
         return _refused(f"{difference} is over {match.threshold:.3f}", facts)
     within = "at most" if s1 - s2 <= match.threshold else "within one word of"
     rule = f"{difference} is {within} {match.threshold:.3f}, and no look-alike fits better"

@@ -2,7 +2,7 @@
 
 import re
 
-from langfilter.detection.byte_filter import has_letters_of
+from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import Dominant, of_text
 from langfilter.detection.scripts import LETTERS, Script, ScriptCounts, letters_of
 from langfilter.page import Page
@@ -34,8 +34,8 @@ _SAMPLE = 256
 
 
 def without_wanted_script(page: Page) -> Dominant | None:
-    """Return the dominant script of a page's first words, if its bytes hold no wanted script."""
-    if any(has_letters_of(language, page.decoded) for language in ALL):
+    """Return the dominant script of a page's first words, if its bytes rule out our languages."""
+    if any(may_be_in(language, page.decoded) for language in ALL):
         return None
     opening = of_text(page.opening)
     return opening if opening.letters >= _SURELY_ENOUGH_LETTERS else None

@@ -1,6 +1,7 @@
 """Which blocks are a page's main content. This is the only definition of it."""
 
 import re
+from collections import defaultdict
 from operator import mul
 
 from langfilter.page.blocks import HEADINGS, Block, Kind, Layout
@@ -9,12 +10,15 @@ from langfilter.page.features import FULL_STOPS, Features
 from langfilter.page.genre import Genre
 from langfilter.page.model import shipped_model
 
-_NOTICE = re.compile(r"copyright ?(?:©|\(c\)|\d)|all rights reserved|©|^lorem ipsum", re.I)
+_COPYRIGHT = re.compile(r"copyright ?(?:©|\(c\)|\d)|©|.*all rights reserved", re.I)
 _LONGEST_NOTICE = 150
 _LEAST_LIKELIHOOD = 0.05
-_LEAST_CONTENT_SIZE = 10
+_LEAST_SENTENCE_SIZE = 10
 _LEAST_HEADLINE_SIZE = 25
-_LEAST_REPEAT_SIZE = 80
+_LEAST_COPY_SIZE = 80
+_MOST_COPIES = 3
+_LONGEST_LABEL = 30
+_LONGEST_HEADING = 60
 _ALL_LINK = 0.9
 _HEADING_REACH = 3
 _INDEX_RATIO = 4
@@ -32,7 +36,8 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
     _raise_index(blocks, likelihoods)
     for box in ruled_out(layout, headline, is_forum=genre.is_forum):
         likelihoods[box.start : box.end] = [0.0] * (box.end - box.start)
-    _zero_repeats(blocks, likelihoods)
+    _zero_copies(blocks, likelihoods)
+    _lower_labels(blocks, likelihoods)
 
     least = _threshold(likelihoods, [block.size for block in blocks])
     kept = [likelihood > least for likelihood in likelihoods]
@@ -44,7 +49,7 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
     _drop_stray_links(blocks, kept)
     _drop_orphan_headings(blocks, kept, headline)
     content = [block for block, keep in zip(blocks, kept, strict=True) if keep]
-    return content if _says_something(content) else []
+    return content if _says_something(content, blocks) else []
 
 
 def _threshold(likelihoods: list[float], sizes: list[int]) -> float:
@@ -68,16 +73,28 @@ def _raise_index(blocks: list[Block], likelihoods: list[float]) -> None:
             likelihoods[index] = max(likelihoods[index], 0.5)
 
 
-def _zero_repeats(blocks: list[Block], likelihoods: list[float]) -> None:
-    """Keep one copy of a paragraph that a page has twice, such as for phones and for desktops."""
-    likeliest: dict[str, int] = {}
+def _zero_copies(blocks: list[Block], likelihoods: list[float]) -> None:
+    """Keep one copy of what a page has in two places, such as for phones and for desktops."""
+    places: dict[str, list[int]] = defaultdict(list)
     for index, block in enumerate(blocks):
-        if block.size >= _LEAST_REPEAT_SIZE and block.box.kind is not Kind.CODE:
-            first = likeliest.setdefault(block.text, index)
-            if likelihoods[index] > 2 * likelihoods[first]:
-                likeliest[block.text], likelihoods[first] = index, 0.0
-            elif first != index:
+        if block.size >= _LEAST_COPY_SIZE and block.box.kind is Kind.PROSE:
+            places[block.text].append(index)
+    for first, *later in places.values():
+        # A refrain is repeated often, or within one element.
+        if 0 < len(later) < _MOST_COPIES and blocks[first].box.parent is not blocks[later[0]].box.parent:
+            is_hidden = 2 * likelihoods[first] < max(likelihoods[index] for index in later)
+            for index in [first, *later[:-1]] if is_hidden else later:
                 likelihoods[index] = 0.0
+
+
+def _lower_labels(blocks: list[Block], likelihoods: list[float]) -> None:
+    """Mark down what is boilerplate even on a page with nothing better."""
+    for index, block in enumerate(blocks):
+        if likelihoods[index] > _LEAST_LIKELIHOOD:
+            if _is_notice(block):
+                likelihoods[index] = 0.0
+            elif "menu" not in OFF and _is_menu(block):
+                likelihoods[index] **= 2
 
 
 def _plain_sentences(blocks: list[Block], top: int) -> list[int]:
@@ -105,23 +122,32 @@ def _drop_stray_links(blocks: list[Block], kept: list[bool]) -> None:
 
 def _drop_orphan_headings(blocks: list[Block], kept: list[bool], headline: Block | None) -> None:
     """Drop a heading whose section is left out, and keep one whose section is kept."""
-    for index in reversed(range(len(blocks))):
-        block, after = blocks[index], kept[index + 1 : index + 1 + _HEADING_REACH]
-        if block.box.tag in HEADINGS and block is not headline and after:
-            if not any(after) and "orph" not in OFF:
-                kept[index] = False
-            elif after[0] and not block.linked and index and kept[index - 1] and not block.box.hidden:
-                kept[index] = True
+    for index, block in enumerate(blocks):
+        if block.box.tag not in HEADINGS or block is headline or block.size > _LONGEST_HEADING:
+            continue
+        after = kept[index + 1 : index + 1 + _HEADING_REACH]
+        follows_heading = index and kept[index - 1] and blocks[index - 1].box.tag in HEADINGS
+        if after and not any(after) and not follows_heading and "orph" not in OFF:
+            kept[index] = False
+        elif any(after[:1]) and index and kept[index - 1] and not (block.linked or block.box.hidden):
+            kept[index] = True
 
 
-def _says_something(content: list[Block]) -> bool:
+def _says_something(content: list[Block], blocks: list[Block]) -> bool:
+    """Whether there is more than a label or two among the boilerplate."""
+    least = _LONGEST_LABEL if len(content) < len(blocks) else 1
     size = 0
     for block in content:
-        is_notice = block.size < _LONGEST_NOTICE and _NOTICE.search(block.text)
-        size += 0 if is_notice or _is_menu(block) else block.size
-        if size >= _LEAST_CONTENT_SIZE:
+        size += 0 if _is_menu(block) else block.size
+        if size >= least or (size >= _LEAST_SENTENCE_SIZE and block.text[-1] in FULL_STOPS):
             return True
     return False
+
+
+def _is_notice(block: Block) -> bool:
+    """Copyright lines and a template's filler are in English on pages of every language."""
+    is_copyright = block.size < _LONGEST_NOTICE and _COPYRIGHT.match(block.text)
+    return bool(is_copyright) or block.text.startswith(("Lorem ipsum", "Lorem Ipsum"))
 
 
 def _is_menu(block: Block) -> bool:
