@@ -1,35 +1,46 @@
 """The two shortcuts, by which a page is judged without finding its main content."""
 
 import re
+from itertools import islice
+
+from turbohtml import Element
 
 from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import Dominant, of_text
-from langfilter.detection.scripts import LETTERS, Script, ScriptCounts, letters_of
+from langfilter.detection.scripts import Script, ScriptCounts, letters_of
 from langfilter.page import Page
+from langfilter.page.text import size_of, squeeze
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 
 _KANA = "\u3041-\u30fa\uff66-\uff9f"
-_SURELY_ENOUGH_LETTERS = 40
+_VOWELS = "өүєїӨҮЄЇ"
+_CJK, _CYRILLIC, _MONGOLIAN = map(letters_of, (Script.CJK, Script.CYRILLIC, Script.MONGOLIAN))
 
-# A few words of each language never go without one of these.
-_MARKS = {JAPANESE: _KANA, CYRILLIC: "өүэєїӨҮЭЄЇ", TRADITIONAL: letters_of(Script.MONGOLIAN)}
-_UNMARKED_LENGTHS = {JAPANESE: 30, CYRILLIC: 60, TRADITIONAL: 30}
+# No sentence of a language goes far without one of its marks.
+_MARKS = {JAPANESE: _KANA, CYRILLIC: f"{_VOWELS}эЭ", TRADITIONAL: _MONGOLIAN}
 _UNMARKED = {
-    language: re.compile(f"[{marks}]([^{marks}]{{{_UNMARKED_LENGTHS[language]},}})")
-    for language, marks in _MARKS.items()
+    language: re.compile(f"[{_MARKS[language]}]([^{_MARKS[language]}]{{{length},}})")
+    for language, length in {JAPANESE: 20, CYRILLIC: 70, TRADITIONAL: 20}.items()
 }
-# What would be a wanted language, on a page whose dominant script is in none.
-_WANTED_BESIDE = {
-    Script.CJK: re.compile(f"[{_KANA}{letters_of(Script.CYRILLIC, Script.MONGOLIAN)}]"),
-    Script.CYRILLIC: re.compile(f"[өүєїӨҮЄЇ{letters_of(Script.CJK, Script.MONGOLIAN)}]"),
-}
-_WANTED = re.compile(f"[{letters_of(*LETTERS)}]")
+# Running text, as opposed to names and menus: words without capitals, or a Chinese clause.
+_WORD = r"[^\W\d_A-ZА-Я]+[,.]?"
+_PROSE = re.compile(rf" (?:{_WORD} ){{4,}}+|(?<![{_CJK}])[{_CJK}]{{6,}}+[，。！？]")
+_NEVER_DECIDES = "pre, footer, select, [id*=footer], [class*=footer]"
 
-# Fitted so that the shortcut agrees with the full path on every saved page.
-_LEAST_PAGE_LETTERS = 400
-_MOST_WANTED_LETTERS = 20
-_MOST_RIVAL_LETTERS = 150
-_MOST_RIVAL_SHARE = 0.2
+# The letters that speak for a language, on a page in its own script and on one in another.
+_SIGNS = {
+    JAPANESE: (Script.CJK, re.compile(f"[{_KANA}]"), re.compile(f"[{_CJK}]")),
+    CYRILLIC: (Script.CYRILLIC, re.compile(f"[{_VOWELS}]"), re.compile(f"[{_CYRILLIC}]")),
+    TRADITIONAL: (Script.MONGOLIAN, *[re.compile(f"[{_MONGOLIAN}]")] * 2),
+}
+
+# Fitted so that the shortcuts agree with the full path on every saved page and case.
+_LEAST_OPENING_LETTERS = 20
+_LEAST_PAGE_LETTERS = 200
+_MOST_STRAY_SIGNS = 4
+_MOST_STRAY_LETTERS = 20
+_MOST_RIVAL_PROSE = 50
+_MOST_RIVAL_SHARE = 0.25
 _SAMPLE = 256
 
 
@@ -38,7 +49,7 @@ def without_wanted_script(page: Page) -> Dominant | None:
     if any(may_be_in(language, page.decoded) for language in ALL):
         return None
     opening = of_text(page.opening)
-    return opening if opening.letters >= _SURELY_ENOUGH_LETTERS else None
+    return opening if opening.letters >= _LEAST_OPENING_LETTERS else None
 
 
 def has_rival(page: Page, whole: Dominant, language: str | None) -> bool:
@@ -46,16 +57,35 @@ def has_rival(page: Page, whole: Dominant, language: str | None) -> bool:
     if whole.letters < _LEAST_PAGE_LETTERS:
         return True
     if language is None:
-        wanted = _WANTED_BESIDE.get(whole.script, _WANTED).finditer(whole.text)
-        return any(count > _MOST_WANTED_LETTERS for count, _ in enumerate(wanted))
-    rival = _weight(" ".join(_UNMARKED[language].findall(_MARKS[language][0] + whole.text)))
-    if rival > _MOST_RIVAL_SHARE * whole.letters:
+        return any(_has_text_in(wanted, page, whole) for wanted in ALL)
+    unmarked = _unmarked(whole.text, language)
+    if sum(ScriptCounts(unmarked, _SAMPLE).weights.values()) > _MOST_RIVAL_SHARE * whole.letters:
         return True
-    if rival <= _MOST_RIVAL_LETTERS or not page.document.has_boilerplate:
+    if not page.document.has_boilerplate or (prose := _prose_size(unmarked)) <= _MOST_RIVAL_PROSE:
         return False
-    code = " ".join([listing.text for listing in page.document.root.iter_elements("pre")])
-    return rival - ScriptCounts(code, _SAMPLE).weights[Script.LATIN] > _MOST_RIVAL_LETTERS
+    elements = page.document.root.select(_NEVER_DECIDES)
+    aside = " ".join([each.text for each in _outermost(elements) if not each.find("h1")])
+    return prose - _prose_size(_unmarked(squeeze(aside), language)) > _MOST_RIVAL_PROSE
 
 
-def _weight(text: str) -> float:
-    return sum(ScriptCounts(text, _SAMPLE).weights.values())
+def _has_text_in(language: str, page: Page, whole: Dominant) -> bool:
+    if not may_be_in(language, page.decoded):
+        return False
+    script, signs, letters = _SIGNS[language]
+    pattern, most = (
+        (signs, _MOST_STRAY_SIGNS) if script is whole.script else (letters, _MOST_STRAY_LETTERS)
+    )
+    return any(islice(pattern.finditer(whole.text), most, None))
+
+
+def _unmarked(text: str, language: str) -> str:
+    return " ".join(_UNMARKED[language].findall(_MARKS[language][0] + text))
+
+
+def _prose_size(text: str) -> int:
+    return sum(map(size_of, _PROSE.findall(text)))
+
+
+def _outermost(elements: list[Element]) -> list[Element]:
+    chosen = set(elements)
+    return [element for element in elements if chosen.isdisjoint(element.ancestors)]
