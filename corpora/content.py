@@ -18,9 +18,21 @@ import lightgbm
 import numpy as np
 
 from corpora.content_labels import (
-    TRAINING_SETS, Example, example_of, is_held_out, read_gold, shortened, without_names,
+    TRAINING_SETS,
+    Example,
+    example_of,
+    is_held_out,
+    read_gold,
+    shortened,
+    without_names,
 )
-from langfilter.page.features import BLOCK_FEATURES, CONTAINER_FEATURES, PAGE_FEATURES, ROLE_FEATURES, Features
+from langfilter.page.features import (
+    BLOCK_FEATURES,
+    CONTAINER_FEATURES,
+    PAGE_FEATURES,
+    ROLE_FEATURES,
+    Features,
+)
 from langfilter.page.forest import Tree
 from langfilter.page.model import MODEL_FILE, POINTS_PER_LOG_ODDS
 from langfilter.page.names import Vocabulary, words_of
@@ -54,11 +66,20 @@ def train(examples: list[Example]) -> dict[str, Any]:
         for example, page_weight in _with_copies(page, chance):
             features = Features(*example[1:4], vocabularies[example.site % _FOLDS])
             for row, region, label, weight in zip(
-                features.of_blocks(), features.region_of, example.labels, _weights(example), strict=True
+                features.of_blocks(),
+                features.region_of,
+                example.labels,
+                _weights(example),
+                strict=True,
             ):
                 # Light blocks are many, so a sample of them stands for all.
                 if chance.random() * _LEAST_BLOCK_WEIGHT < page_weight * weight:
-                    row = (*row, *region.roles, *features.of_container(region.container), *features.of_page)
+                    row = (
+                        *row,
+                        *region.roles,
+                        *features.of_container(region.container),
+                        *features.of_page,
+                    )
                     rows.append(np.array(row, dtype=np.float32))
                     labels.append(label)
                     weights.append(max(_LEAST_BLOCK_WEIGHT, page_weight * weight))

@@ -59,7 +59,9 @@ def example_of(gold: Gold, body: bytes) -> Example:
     document = read_page(body).document
     blocks = document.layout.blocks
     labels = _by_text(blocks, gold["text"]) if "text" in gold else _by_snippets(blocks, gold)
-    return Example(site_of(gold), document.layout, find_headline(document), genre_of(document), labels)
+    return Example(
+        site_of(gold), document.layout, find_headline(document), genre_of(document), labels
+    )
 
 
 def _by_text(blocks: list[Block], text: str) -> list[float | None]:
@@ -141,4 +143,6 @@ def _with_blocks(example: Example, kept: list[bool]) -> Example:
     }
     labels = [label for label, keep in zip(example.labels, kept, strict=True) if keep]
     layout = Layout(list(blocks.values()), list(boxes.values()))
-    return Example(example.site, layout, example.headline and blocks[example.headline], example.genre, labels)
+    return Example(
+        example.site, layout, example.headline and blocks[example.headline], example.genre, labels
+    )

@@ -1,17 +1,18 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
-from langfilter.archives.files import read_body
+from langfilter.archives.files import content_type_of, read_body
 from langfilter.cli import options as shared
 from langfilter.cli.terminal import language_of, listed, print_line, show_table
 from langfilter.detection.detector import Detector
-from langfilter.detection.dominant import Dominant, main_content
-from langfilter.detection.mongolian.matcher import Match
+from langfilter.detection.dominant import Dominant, main_content, whole_page
+from langfilter.detection.prefilter import without_wanted_script
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
 from langfilter.urls import normalize
@@ -19,7 +20,8 @@ from langfilter.verdict import Verdict, parse_languages
 
 EXAMPLE = "langfilter explain https://example.mn/news/1"
 
-_SHOWN_TEXT = 1500
+_SHOWN_LINES = {True: 40, False: 6}  # In a row, by whether they are kept.
+_SHOWN_LENGTH = 200
 _SHOWN_WORDS = 25
 
 
@@ -31,8 +33,22 @@ def run(
     content_type: shared.ContentType = None,
     allow_private: shared.AllowPrivate = False,
     insecure: shared.Insecure = False,
+    whole: Annotated[bool, Option("--all", help="Show every block in full.")] = False,
+    folder: Annotated[
+        Path | None,
+        Option(
+            "--in",
+            metavar="DIR",
+            help="Say what became of the URL in this output folder. Nothing is fetched.",
+        ),
+    ] = None,
 ) -> None:
     """Show how one page was read, and the rule that decided. A server is asked for --lang."""
+    if folder:
+        from langfilter.cli.history import show_history
+
+        show_history(folder, source)
+        return
     detector = Detector(**judging)
     wanted = parse_languages(languages)
     if "://" in source:
@@ -40,39 +56,69 @@ def run(
         from langfilter.crawl.fetch import fetch
 
         if (url := normalize(source)) is None:
-            raise LangfilterError(f"{source} is not an http or https address: give one, or a file")
+            raise LangfilterError(f"{source} is not an http or https URL: give one, or a file")
         response = fetch(url, wanted, allow_private=allow_private, verify=not insecure)
         page, origin = page_of(response), f"{response.url} (HTTP {response.status})"
     else:
         body = sys.stdin.buffer.read(SIZE_LIMIT + 1) if source == "-" else read_body(Path(source))
-        page, origin = Page(body, content_type), source
+        page, origin = Page(body, content_type or content_type_of(source)), source
 
-    verdict, dominant = detector.judge(page, quick=False), main_content(page)
-    show_table(None, [("Page", origin), *_facts(page, verdict, dominant, detector.match(dominant))])
-    if dominant.text:
-        print_line()
-        print_line(f"The text that was judged ({len(dominant.text):,} characters):")
-        for line in dominant.text[:_SHOWN_TEXT].split("\n"):
-            print_line(f"  {line}")
+    route = _route(page, detector)
+    verdict = detector.detect_page(page)
+    show_table(None, [("Page", origin), *_facts(page, verdict, route, detector)])
+    _show_blocks(page, whole=whole)
+
+
+def _route(page: Page, detector: Detector) -> tuple[str, Dominant]:
+    """Return what ``detect`` judged, in words and as text."""
+    if detector.shortcut(page) is None:
+        if page.has_main_content:
+            return "the main content", main_content(page)
+        return "all the text, since the page has no main content", main_content(page)
+    if opening := without_wanted_script(page):
+        return "the first words, since the bytes hold no Japanese or Mongolian", opening
+    reason = "no other language has enough text to be the main content"
+    return f"samples of the whole page, since {reason}", whole_page(page)
+
+
+def _show_blocks(page: Page, *, whole: bool) -> None:
+    blocks, kept = page.document.layout.blocks, set(page.content)
+    if not blocks:
+        return
+    print_line()
+    print_line(f"Main content: {len(kept):,} of {len(blocks):,} blocks. Those left out have a -.")
+    for is_kept, run in groupby(blocks, kept.__contains__):
+        lines = [line for block in run for line in block.text.replace("\t", " | ").split("\n")]
+        most = len(lines) if whole else _SHOWN_LINES[is_kept]
+        mark = " " if is_kept else "-"
+        for line in lines[:most]:
+            is_cut = not whole and len(line) > _SHOWN_LENGTH
+            print_line(f"{mark} {line[:_SHOWN_LENGTH]}…" if is_cut else f"{mark} {line}")
+        if len(lines) > most:
+            print_line(f"{mark} … and {len(lines) - most:,} more (--all shows them)")
 
 
 def _facts(
-    page: Page, verdict: Verdict, dominant: Dominant, match: Match | None
+    page: Page, verdict: Verdict, route: tuple[str, Dominant], detector: Detector
 ) -> Iterator[tuple[str, str]]:
+    judged, dominant = route
     yield "Verdict", language_of(verdict)
     yield "Rule", verdict.rule
     if page.unreadable:
         return
+    yield "Judged on", judged
     if verdict.language:
         yield "Confidence", f"{verdict.confidence}, for {verdict.share:.0%} of the page's text"
     yield "Declared encoding", page.declared_encoding or "none"
     yield "Actual encoding", str(page.encoding)
     yield "Read as", page.format.value
+    yield "Title", page.title or "none"
+    yield "Published", page.published or "not stated"
     if verdict.script:
-        yield "Script", f"{dominant.script}, {dominant.strength:.0%} of the main content"
+        yield "Script", f"{dominant.script}, {dominant.strength:.0%} of the text that was judged"
     yield "Japanese", f"prior {verdict.prior:g} + ratio {verdict.ratio:g}"
-    if match is None:
-        yield "Mongolian", "not matched: the main content is in neither of its scripts"
+    if (match := detector.match(dominant)) is None:
+        yield "Mongolian", "not matched: the text is in neither of its scripts"
         return
     s1, s2 = match.profile.s1, match.s2
     yield "Mongolian", f"S1 {s1:.3f} - S2 {s2:.3f} = {s1 - s2:.3f}, threshold {match.threshold:.3f}"

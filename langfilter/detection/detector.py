@@ -1,7 +1,7 @@
 """The one path from bytes or text to a Verdict."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -19,7 +19,7 @@ from langfilter.detection.scripts import Script
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
 from langfilter.page.formats import Format
-from langfilter.verdict import JAPANESE, TRADITIONAL, Reason, Verdict
+from langfilter.verdict import ALL, JAPANESE, TRADITIONAL, Reason, Verdict
 
 JAPANESE_METHODS = ("default", "published")
 
@@ -81,13 +81,13 @@ class Detector:
         """Judge a page, without finding its main content if that could not change the answer."""
         return self._finish(page, self.shortcut(page) or self._judge_content(page))
 
-    def judge(self, page: Page, *, quick: bool = True) -> Verdict:
-        """Judge a page whose text may be stored: a language is named only on the text itself.
+    def judge(self, page: Page, wanted: Container[str] = ALL, *, quick: bool = True) -> Verdict:
+        """Judge a page whose text may be stored: a wanted language is named only on that text.
 
-        With ``quick`` off, a refusal takes no shortcut either.
+        With ``quick`` off, no other verdict takes a shortcut either.
         """
         verdict = self.shortcut(page) if quick and "content" not in vars(page) else None
-        if verdict is None or verdict.language:
+        if verdict is None or (verdict.language and verdict.language in wanted):
             verdict = self._judge_content(page)
         return self._finish(page, verdict)
 

@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from langfilter.detection.scripts import Script, ScriptCounts, share_of
 from langfilter.page import Page
 from langfilter.page.blocks import Kind
+from langfilter.page.content import is_notice
+from langfilter.page.text import squeeze
 
 LEAST_LETTERS = 10  # Or four kanji or kana.
 
@@ -15,7 +18,7 @@ _WEIGHTS = {Kind.PROSE: 1.0, Kind.QUOTATION: 0.3, Kind.CODE: 0.25}
 _LATIN_IN_CODE = 0.3
 _URL = re.compile(r"http[s]?://[!-~]+")
 _CONTENT_SAMPLE = 4096
-_PAGE_SAMPLE = 512
+_PAGE_SAMPLE = 384
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class Dominant:
 
 def of_text(text: str) -> Dominant:
     """Estimate the dominant script from samples of a text that has no structure."""
-    text = " ".join(filter(None, text.replace("\n", " ").replace("\t", " ").split(" ")))
+    text = squeeze(text)
     counts = ScriptCounts(text, _PAGE_SAMPLE)
     script = counts.leader
     strength, share = share_of(counts.weights, script), share_of(counts.letters, script)
@@ -47,7 +50,8 @@ def whole_page(page: Page) -> Dominant:
 def main_content(page: Page) -> Dominant:
     """Find the dominant script of ``page.text``."""
     lines: dict[Kind, list[str]] = defaultdict(list)
-    for block in page.content or page.document.layout.blocks:
+    blocks = page.document.layout.blocks
+    for block in page.content or list(filterfalse(is_notice, blocks)) or blocks:
         lines[block.box.kind].append(block.text)
     if not page.content:  # A frameset or a picture may have only its title to go by.
         lines[Kind.PROSE].append(page.document.title)
@@ -62,9 +66,8 @@ def main_content(page: Page) -> Dominant:
             counts.weights[Script.LATIN] *= _LATIN_IN_CODE
         parts[text] = {script: _WEIGHTS[kind] * each for script, each in counts.weights.items()}
         letters = {script: letters[script] + each for script, each in counts.letters.items()}
-    if page.content and len(page.content) < len(page.document.layout.blocks):
-        rest = set(page.document.layout.blocks).difference(page.content)
-        boilerplate = [block.text for block in page.document.layout.blocks if block in rest]
+    if page.content and len(page.content) < len(blocks):
+        boilerplate = [block.text for block in filterfalse(set(page.content).__contains__, blocks)]
         counts = ScriptCounts("\n".join(boilerplate), _PAGE_SAMPLE)
         letters = {script: letters[script] + each for script, each in counts.letters.items()}
 

@@ -31,7 +31,7 @@ _NEVER_DECIDES = "pre, footer, select, [id*=footer], [class*=footer]"
 _SIGNS = {
     JAPANESE: (Script.CJK, re.compile(f"[{_KANA}]"), re.compile(f"[{_CJK}]")),
     CYRILLIC: (Script.CYRILLIC, re.compile(f"[{_VOWELS}]"), re.compile(f"[{_CYRILLIC}]")),
-    TRADITIONAL: (Script.MONGOLIAN, *[re.compile(f"[{_MONGOLIAN}]")] * 2),
+    TRADITIONAL: (Script.MONGOLIAN, re.compile(f"[{_MONGOLIAN}]"), re.compile(f"[{_MONGOLIAN}]")),
 }
 
 # Fitted so that the shortcuts agree with the full path on every saved page and case.

@@ -11,14 +11,15 @@ from langfilter.page.encoding import declared_label, decode, decode_text
 from langfilter.page.formats import Format, parse, sniff
 from langfilter.page.genre import genre_of
 from langfilter.page.headline import find_headline, title_of
-from langfilter.page.text import flow
+from langfilter.page.text import flow, squeeze
 from langfilter.verdict import Reason
 
 SIZE_LIMIT = 12 * 1024 * 1024
 
 _NOTHING = decode_text("")
 _EXCERPT_LENGTH = 500
-_EXCERPTED_MARKUP = 4000
+_OPENING_LENGTHS = (3000, 15000)
+_LEAST_OPENING = 50
 
 
 class Page:
@@ -90,15 +91,21 @@ class Page:
     @cached_property
     def opening(self) -> str:
         """The text of the first few kilobytes of the body, which costs little to parse."""
-        if "document" in vars(self) or self.format is not Format.HTML:
-            return self.document.text[:_EXCERPTED_MARKUP]
         start = max(0, self.source.find("<body", self.source.find("</head>") + 1))
-        return parse(self.source[start : start + _EXCERPTED_MARKUP], self.format).text
+        start = start if self.format is Format.HTML else 0
+        for length in _OPENING_LENGTHS:
+            if len(self.source) < 2 * length:
+                break
+            text = squeeze(parse(self.source[start : start + length], self.format).text)
+            if len(text) >= _LEAST_OPENING:
+                return text
+        return squeeze(self.document.text[: _OPENING_LENGTHS[-1]])
 
     @property
     def excerpt(self) -> str:
         """The first words that the page shows."""
-        return flow(self.opening)[:_EXCERPT_LENGTH]
+        text = self.document.text[: _OPENING_LENGTHS[0]] if "document" in vars(self) else ""
+        return flow(text.strip() or self.opening)[:_EXCERPT_LENGTH]
 
     @cached_property
     def title(self) -> str:

@@ -18,14 +18,15 @@ _BLOCK_TAGS = frozenset(
     "address article aside blockquote body caption center dd details dialog dir div dl dt "
     "fieldset figcaption figure footer form header hgroup hr legend li listing main menu nav "
     "noscript ol p plaintext pre search section summary table tbody td tfoot th thead tr ul xmp "
-    "button select textarea".split()
+    "button select option textarea".split()
 ).union(HEADINGS)
 # A browser shows none of their text, or only when it cannot show the element itself.
 _TEXTLESS_TAGS = frozenset(
-    "svg audio video canvas noembed noframes datalist annotation annotation-xml".split()
+    "svg audio video canvas noembed noframes select datalist annotation annotation-xml".split()
 )
+_CONTROLS = frozenset({"button", "select"})
 _CODE_TAGS = frozenset({"pre", "xmp", "listing"})
-_SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img", "option"}
+_SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img"}
 
 _LONGEST_NAMES = 200
 _LONGEST_HIDDEN_LABEL = 300
@@ -149,7 +150,7 @@ class _Reader:
             hidden = is_hiding_class(classes) or bool(
                 self._hiding_classes and self._hiding_classes.intersection(classes.split())
             )
-        if tag in _BLOCK_TAGS and not self._in_cell and not (tag == "button" and self._in_line()):
+        if tag in _BLOCK_TAGS and not self._in_cell and not (tag in _CONTROLS and self._in_line()):
             return self._open_box(element, tag, classes, hidden)
         if hidden and len(element.text) <= _LONGEST_HIDDEN_LABEL and not element.find("math"):
             return False

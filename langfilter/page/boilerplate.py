@@ -1,63 +1,86 @@
 """What the markup shows to be boilerplate, however much it may read like an article."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from langfilter.page.blocks import Block, Box, Layout
 
-_CONTROLS = frozenset({"select", "button", "textarea", "dialog"})
-_SIDE = re.compile(
-    r"(?:^| )(?:side(?:bar|_bar|-bar)?\d?|complementary)(?: |$)|cookie|consent|onetrust", re.I
+_NEVER_CONTENT = frozenset({"select", "button", "textarea", "dialog", "footer"})
+_SIDEBAR = re.compile(r"(?:^| )(?:side(?:[_-]?bar)?\d?|complementary)(?: |$)", re.I)
+_CONSENT = re.compile(
+    r"onetrust|cookiebot|(?:^| )(?:cookies?|consent|gdpr)[_-]?"
+    r"(?:banner|bar|notice|consent|popup|modal|dialog|message|warning|box)?(?: |$)",
+    re.I,
 )
 _COMMENTS = re.compile(
     r"(?:^| )(?:(?:post|article|user)[_-]?)?(?:comments?|respond|disqus_thread|setgegdel)"
-    r"(?:[_-]?(?:area|list|section|wrap|wrapper|container|box|form|respond|body|s))?(?: |$)",
+    r"(?:[_-]?(?:area|list|section|wrap|wrapper|container|box|form|respond|body))?(?: |$)",
     re.I,
 )
+_HEADER = re.compile("head|hero|title", re.I)
 _SENTENCE_SIZE = 50
 # A longer hidden element may be a tab or an answer that a click shows, so the model decides.
 _LONGEST_HIDDEN = 200
 
 
-def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> Iterator[Box]:
-    """Yield the elements that hold no main content.
+def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> list[range]:
+    """Return the ranges of blocks that are not main content.
 
-    An element with the headline is never one of them: it was left open, or is named by mistake.
+    An element with the headline is never one: it was left open, or is named by mistake. Sidebars,
+    notices and comments count only if the article is seen to start somewhere else.
     """
     blocks = layout.blocks
     unlinked = [0, *accumulate([block.size * (1 - block.linked) for block in blocks])]
     top = blocks.index(headline) if headline else -1
-    article = _article(headline, top, unlinked)
+    start = _end_of_header(headline, top)
+    certain: list[range] = []
+    beside: list[range] = []
+    mains: list[Box] = []
     for box in layout.boxes:
+        size = unlinked[box.end] - unlinked[box.start]
+        if box.tag == "main" and size > _SENTENCE_SIZE and not box.hidden:
+            mains.append(box)
         if box.start <= top < box.end:
             continue
-        size = unlinked[box.end] - unlinked[box.start]
         is_minor = size <= unlinked[-1] / 2
         if (
-            box.tag in _CONTROLS
-            or box.tag == "footer"
-            or (box.tag == "nav" and (is_minor or article))
+            box.tag in _NEVER_CONTENT
+            or (box.tag == "nav" and is_minor)
             or (box.hidden and is_minor and size < _LONGEST_HIDDEN)
         ):
-            yield box
-        elif size > _SENTENCE_SIZE and (box.tag == "aside" or _SIDE.search(box.names)):
-            if article and not article.start <= box.start < article.end:
-                yield box
-        elif not is_forum and box.end > top and _has_comments(box):
-            if unlinked[box.start] - unlinked[top + 1] > _SENTENCE_SIZE:
-                yield box
+            certain.append(range(box.start, box.end))
+        elif box.tag in ("aside", "nav") or _is_named_as_beside(box.names, is_forum):
+            beside.append(range(box.start, box.end))
+    if mains and not headline:
+        certain += range(mains[0].start), range(mains[-1].end, len(blocks))
+
+    # With a headline, the article has to start before the next thing that stands beside it.
+    end = min([span.start for span in beside if headline and span.start >= start] or [len(blocks)])
+    elsewhere = set(range(start, end)).difference(*certain, *beside)
+    has_article = (
+        sum(
+            [
+                unlinked[n + 1] - unlinked[n]
+                for n in elsewhere
+                if blocks[n].size >= _SENTENCE_SIZE / 2
+            ]
+        )
+        > _SENTENCE_SIZE
+    )
+    return certain + beside if has_article else certain
 
 
-def _article(headline: Block | None, top: int, unlinked: list[float]) -> Box | None:
-    """Return the smallest element that has the headline and a sentence after it."""
+def _end_of_header(headline: Block | None, top: int) -> int:
+    """Return where the text starts, since a lead says nothing about where the article is."""
     box = headline.box if headline else None
-    while box and unlinked[box.end] - unlinked[top + 1] < _SENTENCE_SIZE:
+    while box and box.end - box.start == 1:
         box = box.parent
-    # A headline with only its lead says nothing about where the article is.
-    is_lead = box and (box.tag == "header" or re.search("head|hero|title", box.names))
-    return None if is_lead else box
+    is_header = box and box.parent and (box.tag == "header" or _HEADER.search(box.names))
+    return box.end if box and is_header and box.tag != "body" else top + 1
 
 
-def _has_comments(box: Box) -> bool:
-    return len(box.names) > 8 and bool(_COMMENTS.search(box.names))
+@lru_cache(maxsize=8192)
+def _is_named_as_beside(names: str, is_forum: bool) -> bool:
+    is_comments = not is_forum and _COMMENTS.search(names)
+    return bool(is_comments or _SIDEBAR.search(names) or _CONSENT.search(names))

@@ -24,7 +24,6 @@ _HEADING_REACH = 3
 _INDEX_RATIO = 4
 # Fitted to the held-out pages. In theory it is one half, for which a page's F1 is highest.
 _CUT = 0.48
-OFF = set()
 
 
 def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Block]:
@@ -34,8 +33,8 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
     model = shipped_model()
     likelihoods = model.likelihoods(Features(layout, headline, genre, model.vocabulary))
     _raise_index(blocks, likelihoods)
-    for box in ruled_out(layout, headline, is_forum=genre.is_forum):
-        likelihoods[box.start : box.end] = [0.0] * (box.end - box.start)
+    for span in ruled_out(layout, headline, is_forum=genre.is_forum):
+        likelihoods[span.start : span.stop] = [0.0] * len(span)
     _zero_copies(blocks, likelihoods)
     _lower_labels(blocks, likelihoods)
 
@@ -68,7 +67,7 @@ def _raise_index(blocks: list[Block], likelihoods: list[float]) -> None:
     """On a page that is almost only linked headlines, they are the content."""
     headlines = [n for n, b in enumerate(blocks) if b.linked > _ALL_LINK and not _is_menu(b)]
     unlinked = sum([block.size for block in blocks if block.linked <= _ALL_LINK])
-    if "idx" not in OFF and sum([blocks[n].size for n in headlines]) > _INDEX_RATIO * unlinked and len(headlines) > 4:
+    if sum([blocks[n].size for n in headlines]) > _INDEX_RATIO * unlinked and len(headlines) > 4:
         for index in headlines:
             likelihoods[index] = max(likelihoods[index], 0.5)
 
@@ -81,7 +80,10 @@ def _zero_copies(blocks: list[Block], likelihoods: list[float]) -> None:
             places[block.text].append(index)
     for first, *later in places.values():
         # A refrain is repeated often, or within one element.
-        if 0 < len(later) < _MOST_COPIES and blocks[first].box.parent is not blocks[later[0]].box.parent:
+        if (
+            0 < len(later) < _MOST_COPIES
+            and blocks[first].box.parent is not blocks[later[0]].box.parent
+        ):
             is_hidden = 2 * likelihoods[first] < max(likelihoods[index] for index in later)
             for index in [first, *later[:-1]] if is_hidden else later:
                 likelihoods[index] = 0.0
@@ -91,9 +93,9 @@ def _lower_labels(blocks: list[Block], likelihoods: list[float]) -> None:
     """Mark down what is boilerplate even on a page with nothing better."""
     for index, block in enumerate(blocks):
         if likelihoods[index] > _LEAST_LIKELIHOOD:
-            if _is_notice(block):
+            if is_notice(block):
                 likelihoods[index] = 0.0
-            elif "menu" not in OFF and _is_menu(block):
+            elif _is_menu(block):
                 likelihoods[index] **= 2
 
 
@@ -112,7 +114,7 @@ def _drop_stray_links(blocks: list[Block], kept: list[bool]) -> None:
     """Drop the paragraphs that are only a link, from content that is mostly prose."""
     content = [index for index, keep in enumerate(kept) if keep]
     links = [index for index in content if blocks[index].linked > _ALL_LINK]
-    if "lone" not in OFF and 4 * sum([blocks[n].size for n in links]) < sum([blocks[n].size for n in content]):
+    if 4 * sum([blocks[n].size for n in links]) < sum([blocks[n].size for n in content]):
         for index in links:
             block = blocks[index]
             is_sentence = block.links > 1 and block.text[-1] in FULL_STOPS
@@ -127,9 +129,11 @@ def _drop_orphan_headings(blocks: list[Block], kept: list[bool], headline: Block
             continue
         after = kept[index + 1 : index + 1 + _HEADING_REACH]
         follows_heading = index and kept[index - 1] and blocks[index - 1].box.tag in HEADINGS
-        if after and not any(after) and not follows_heading and "orph" not in OFF:
+        if after and not any(after) and not follows_heading:
             kept[index] = False
-        elif any(after[:1]) and index and kept[index - 1] and not (block.linked or block.box.hidden):
+        elif (
+            any(after[:1]) and index and kept[index - 1] and not (block.linked or block.box.hidden)
+        ):
             kept[index] = True
 
 
@@ -144,7 +148,7 @@ def _says_something(content: list[Block], blocks: list[Block]) -> bool:
     return False
 
 
-def _is_notice(block: Block) -> bool:
+def is_notice(block: Block) -> bool:
     """Copyright lines and a template's filler are in English on pages of every language."""
     is_copyright = block.size < _LONGEST_NOTICE and _COPYRIGHT.match(block.text)
     return bool(is_copyright) or block.text.startswith(("Lorem ipsum", "Lorem Ipsum"))

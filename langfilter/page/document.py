@@ -3,14 +3,15 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from lxml import etree
 from turbohtml import Element, Text
 
 from langfilter.page.blocks import Layout, plain_layout, read_layout
 from langfilter.page.directives import AGENT
+from langfilter.page.feeds import feed_links
 from langfilter.page.hidden import classes_hidden_by
 from langfilter.page.text import flow, keep_lines
 from langfilter.page.tree import parse_html
@@ -38,6 +39,8 @@ class Document:
         self.root = root
         self.has_boilerplate = has_boilerplate
         """False for plain text, feeds and data, which are all content."""
+        self.feed: etree._Element | None = None
+        """The XML that the tree was made from, if the page is a feed."""
         self._taken_out: dict[str, list[Element]] = defaultdict(list)
         for element in list(root.iter_elements(_TAKEN_OUT)):
             if element.tag != "title" or not element.closest("svg"):
@@ -103,6 +106,8 @@ class Document:
 
     @cached_property
     def links(self) -> list[Link]:
+        if self.feed is not None:
+            return list(dict.fromkeys(Link(*link) for link in feed_links(self.feed)))
         links = []
         for element in self.root.iter_elements(("a", "area", "link")):
             href = element.attr("href")
@@ -143,7 +148,7 @@ class Document:
 
     def _add_article_from_json_ld(self) -> None:
         """Add a body that only a script would show, below the headline."""
-        if not (body := self.stated("articleBody")):
+        if not self._taken_out["script"] or not (body := self.stated("articleBody")):
             return
         source = parse_html(body.replace("\n", "<p>")).remove(",".join(_TAKEN_OUT))
         lines = [block.text for block in read_layout(source, set()).blocks]

@@ -38,8 +38,11 @@ _SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
 _CODE_SHAPE = 7
 FULL_STOPS = ".。．!！?？᠃"
 _ENDINGS = dict.fromkeys("…>»›→＞≫]", -1) | dict.fromkeys(":：", 1)
-_ENDINGS |= dict.fromkeys("\"”“」』)）,、᠂", 2) | dict.fromkeys(FULL_STOPS, 3)
-_STOPS = {True: (". ", ", "), False: (". ", ", ", "。", "、", "᠂", "᠃")}  # By whether text is ASCII.
+_ENDINGS |= dict.fromkeys('"”“」』)）,、᠂', 2) | dict.fromkeys(FULL_STOPS, 3)
+_STOPS = {
+    True: (". ", ", "),
+    False: (". ", ", ", "。", "、", "᠂", "᠃"),
+}  # By whether text is ASCII.
 _DIGIT = re.compile(r"\d")
 _PRICE = re.compile(r"[$€£¥￥₮] ?\d|\d ?[€円₮]")
 _PHRASE = re.compile(
@@ -87,7 +90,9 @@ class Region:
 class Features:
     """The features of one page."""
 
-    def __init__(self, layout: Layout, headline: Block | None, genre: Genre, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, layout: Layout, headline: Block | None, genre: Genre, vocabulary: Vocabulary
+    ) -> None:
         self._blocks = blocks = layout.blocks
         self._meaning = vocabulary.meaning
         self._headline = blocks.index(headline) if headline else -1
@@ -211,7 +216,7 @@ class Features:
         repeats = Counter([block.text for block in blocks])
         top = self._headline if self._headline >= 0 else self._core.start
         outlines = [(0, 0.0, 0), *[(b.size, b.linked, _shape(b.box)) for b in blocks], (0, 0.0, 0)]
-        rows = []
+        rows: list[Row] = []
         for index, block in enumerate(blocks):
             text, region = block.text, self.region_of[index]
             rows.append(

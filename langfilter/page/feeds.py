@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-_TEXT_FIELDS = frozenset(
-    "title subtitle tagline description summary content encoded full-text".split()
-)
+_TEXT_FIELDS = [
+    *(f"{{*}}{name}" for name in "title subtitle tagline description summary content".split()),
+    *("{*}encoded", "{*}full-text"),
+]
 # A strict parser stops at these, and one that recovers loses the references after them.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CDATA_OR_HTML_REFERENCE = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:lt|gt|amp|quot|apos);)", re.S
 )
+_PREFIX = re.compile(r"(</?)(?:content|dc|atom):")  # Often used without being declared.
 _DECLARATION = re.compile(r"<\?xml[^<>]*>")
 
 
@@ -24,6 +26,7 @@ def parse_xml(source: str) -> etree._Element | None:
     except etree.XMLSyntaxError:
         source = _CONTROLS.sub("", source)
     source = _CDATA_OR_HTML_REFERENCE.sub(lambda match: match[1] or "&amp;", source)
+    source = _PREFIX.sub(r"\1", source)
     if source.rfind("<![CDATA[") > source.rfind("]]>"):
         source += "]]>"
     try:
@@ -42,14 +45,11 @@ def _parse(source: str, *, recover: bool) -> etree._Element | None:
 
 def feed_fields(feed: etree._Element) -> Iterator[str]:
     """Yield the HTML of each title, summary and body."""
-    elements = [feed]
-    while elements:
-        element = elements.pop()
-        if _name(element) not in _TEXT_FIELDS:
-            elements += reversed(element)
-        elif len(element):  # Atom allows XHTML in place of escaped HTML.
-            children = (etree.tostring(child, encoding="unicode") for child in element)
-            yield (element.text or "") + "".join(children)
+    for element in feed.iter(*_TEXT_FIELDS):
+        if len(element):  # Atom allows XHTML in place of escaped HTML.
+            if next(element.iterdescendants(*_TEXT_FIELDS), None) is None:
+                children = (etree.tostring(child, encoding="unicode") for child in element)
+                yield (element.text or "") + "".join(children)
         elif element.text:
             yield element.text
 
@@ -57,7 +57,7 @@ def feed_fields(feed: etree._Element) -> Iterator[str]:
 def feed_links(feed: etree._Element) -> Iterator[tuple[str, str]]:
     """Yield the URL and title of the feed's site, of its next page and of each item."""
     for element in feed.iter("{*}link", "{*}guid"):
-        if _name(element) == "guid":
+        if str(element.tag).endswith("guid"):
             is_page = element.get("isPermaLink") != "false" and "://" in (element.text or "")
         else:
             is_page = element.get("rel", "alternate") in ("alternate", "next")
@@ -65,7 +65,3 @@ def feed_links(feed: etree._Element) -> Iterator[tuple[str, str]]:
             parent = element.getparent()
             title = None if parent is None else next(parent.iterchildren("{*}title"), None)
             yield href, "" if title is None else title.text or ""
-
-
-def _name(element: etree._Element) -> str:
-    return str(element.tag).rpartition("}")[2].rpartition(":")[2]

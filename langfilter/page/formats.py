@@ -7,8 +7,8 @@ from enum import Enum
 
 from turbohtml import Element, Text
 
-from langfilter.page.document import Document, Link
-from langfilter.page.feeds import feed_fields, feed_links, parse_xml
+from langfilter.page.document import Document
+from langfilter.page.feeds import feed_fields, parse_xml
 from langfilter.page.text import flow
 from langfilter.page.tree import parse_html
 
@@ -37,7 +37,7 @@ _KEEPING_LINES = {"class": "pre-wrap"}
 def sniff(text: str, content_type: str | None) -> Format:
     """Go by the content, since servers mislabel it. The header only breaks ties."""
     head = text[:_SNIFFED].lstrip()
-    if _JSON_START.match(head) and head[0] != '"':
+    if _JSON_START.match(head) and head[0] != '"' and not _goes_on_as_prose(head):
         return Format.JSON
     media_type = (content_type or "").partition(";")[0].strip().lower()
     if media_type == "text/plain" and not _DOCUMENT_START.match(head):
@@ -65,8 +65,16 @@ def parse(text: str, kind: Format) -> Document:
     fields = list(feed_fields(root))
     document = _of_fields(fields)
     document.title = flow(parse_html(fields[0]).text) if fields else ""
-    document.links = list(dict.fromkeys(Link(*link) for link in feed_links(root)))
+    document.feed = root
     return document
+
+
+def _goes_on_as_prose(head: str) -> bool:
+    try:
+        _, end = json.JSONDecoder().raw_decode(head)
+    except (ValueError, RecursionError):
+        return False
+    return head[end:].lstrip()[:1] not in "[{,"
 
 
 def _is_other_xml(text: str) -> bool:

@@ -6,7 +6,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from langfilter.page.features import BLOCK_FEATURES, CONTAINER_FEATURES, PAGE_FEATURES, ROLE_FEATURES, Features, Region
+from langfilter.page.features import (
+    BLOCK_FEATURES,
+    CONTAINER_FEATURES,
+    PAGE_FEATURES,
+    ROLE_FEATURES,
+    Features,
+    Region,
+)
 from langfilter.page.forest import Forest
 from langfilter.page.names import Vocabulary
 

@@ -37,6 +37,11 @@ def keep_lines(text: str) -> str:
     return "\n".join([line.rstrip() for line in lines if line and not line.isspace()])
 
 
+def squeeze(text: str) -> str:
+    """Collapse ASCII white space and nothing else, several times faster than :func:`flow`."""
+    return b" ".join(text.encode("utf-8", "ignore").split()).decode()
+
+
 def size_of(text: str) -> int:
     """Return how much a text says, in letters of an alphabet. A kanji or kana counts 2.5.
 
