@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 import traceback
 from collections import deque
@@ -45,7 +46,7 @@ def chain_in_order(
 ) -> Generator[_Result]:
     """Yield all the results of the first task as they come, then those of the second, and so on.
 
-    Each worker gets one pickled copy of ``work``; one job runs it in this process. Results that
+    Each worker gets one copy of ``work``, which must pickle. One job runs it here. Results that
     come before their turn wait in nameless files in ``spool``. So does an exception, which is
     raised in its turn. The workers end when the generator is closed, or this process is killed.
     """
@@ -112,8 +113,7 @@ class _Backlog:
 
 @contextmanager
 def _workers(work: Callable[[Any], Iterable[Any]], count: int) -> Iterator[list[Connection]]:
-    # A forked worker would inherit the locks of its parent, and keep them after a kill.
-    context = multiprocessing.get_context("spawn")
+    context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
     with ExitStack() as cleanup:
         connections = []
         for _ in range(count):
@@ -125,6 +125,11 @@ def _workers(work: Callable[[Any], Iterable[Any]], count: int) -> Iterator[list[
             cleanup.callback(process.join)
             cleanup.callback(process.kill)
         yield connections
+
+
+def _can_fork() -> bool:
+    """A fork saves each worker the imports. It is only safe on Linux, with no other thread."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 @contextmanager
@@ -153,6 +158,7 @@ def _serve(work: Callable[[Any], Iterable[Any]], parent: Connection) -> None:
 
 
 def _exit_with_parent() -> None:
+    """A forked worker shares the file locks of its parent, and must not keep them after a kill."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

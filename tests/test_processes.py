@@ -1,5 +1,6 @@
 import os
 import signal
+import threading
 from contextlib import closing
 from functools import partial
 from itertools import count
@@ -9,6 +10,15 @@ import pytest
 from langfilter.errors import LangfilterError
 from langfilter.processes import chain_in_order, map_in_order
 from tests.commands import wait_until
+
+
+@pytest.fixture(autouse=True)
+def beside_another_thread():
+    """It makes the workers spawn. The tests of the commands have them fork."""
+    done = threading.Event()
+    threading.Thread(target=done.wait).start()
+    yield
+    done.set()
 
 
 def first_ends_last(folder, task):

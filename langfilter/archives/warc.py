@@ -140,11 +140,12 @@ def _read_block(stream: Stream, kind: ArchiveFormat, length: int) -> memoryview:
     data = stream.peek(length + 4)
     if len(data) < length:
         raise _BrokenRecord((stream.gap or CUT_SHORT).cause)
-    if bytes(data[length:]) != b"\r\n\r\n" and not kind.after_block.match(
-        stream.peek(length + 8), length
-    ):
+    if bytes(data[length:]) == b"\r\n\r\n":
+        stream.skip(len(data))
+    elif kind.after_block.match(stream.peek(length + 8), length):
+        stream.skip(length)
+    else:
         raise _BrokenRecord("a record's length is wrong")
-    stream.skip(length)
     return first_part or data[:length]
 
 

@@ -1,6 +1,7 @@
 import gzip
 import json
 import lzma
+import pickle
 import random
 from contextlib import closing
 
@@ -26,7 +27,9 @@ LATER = "2024-06-01T00:00:00.000Z"
 
 
 def sift(path, languages=JA, **options):
-    batches = list(ArchiveFilter(languages, options).batches(find_inputs(str(path), raw=True)))
+    task = ArchiveFilter(languages, options).batches, find_inputs(str(path), raw=True)
+    work, inputs = pickle.loads(pickle.dumps(task))  # As a spawned worker gets them.
+    batches = list(work(inputs))
     stats = Stats()
     for batch in batches:
         stats.absorb(batch.stats)
