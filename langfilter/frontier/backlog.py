@@ -49,6 +49,7 @@ HOLDS = {
     Hold.PDF: Why("PDF", None),
 }
 _TRAP = Why("trap: many pages with no new text", "--follow-traps")
+_SILENT = Why("host has not answered yet", "")
 _FULL = Why("over --max-pages-per-host", "--max-pages-per-host")
 _TROUBLES = {
     Failure.BAD_CERTIFICATE: Why("bad certificate", "--insecure"),
@@ -70,7 +71,7 @@ def why_left(store: Store, options: FrontierOptions, host: Host, lane: Lane) -> 
         return Why(LONG_WAIT, "")
     if host.trouble:
         return _TROUBLES.get(host.trouble, Why(f"host is failing: {host.cause}", ""))
-    return WAITING
+    return _SILENT if host.served_at and not host.answered_at else WAITING
 
 
 def left(store: Store, options: FrontierOptions) -> list[Left]:

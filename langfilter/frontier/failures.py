@@ -21,6 +21,9 @@ _MOST_TRIES = 9
 _FAILURES_BEFORE_A_CHECK = 5
 _MOST_DOUBLINGS = 3
 _MOST_SETBACKS = 5
+# A host that has given this many pages is worth a minute's wait for its rate limit to pass.
+_PROVEN = 20
+_MOST_SETBACKS_IF_BUSY = 8
 _SETBACKS_BETWEEN_CHECKS = 4
 _SHORT_PAUSE = 0.5
 _LONGEST_PAUSE = 20.0  # With the default timeout of 30 s, that is a try each minute.
@@ -45,12 +48,7 @@ class Failures:
         if not (silent := self._silent_hosts(now)):
             return None
         who = f"{len(silent):,} hosts have" if len(silent) > 1 else f"{silent[0]} has"
-        limit = "as long as --max-time allows" if self._max_time else "up to 15 minutes"
-        if self._last_answer_at > now - _LONGEST_PAUSE and len(silent) == 1:
-            limit = "a while"
-        return (
-            f"{who} stopped answering: waiting for {limit}, and trying again every minute or less"
-        )
+        return f"{who} stopped answering: waiting, and trying again at least once a minute"
 
     def answered(self, host: Host, now: float) -> None:
         """Note a response of any kind."""
@@ -149,7 +147,8 @@ class Failures:
             is_alone = self._last_answer_at > host.trouble_since + _ANSWERS_UNDER_WAY
             patience = self._max_time if self._max_time and not is_alone else _OUTAGE_PATIENCE
             return now - host.trouble_since < patience
-        if host.setbacks < _MOST_SETBACKS:
+        is_busy = failure in (Failure.OVERLOADED, Failure.UNAVAILABLE) and host.gained >= _PROVEN
+        if host.setbacks < (_MOST_SETBACKS_IF_BUSY if is_busy else _MOST_SETBACKS):
             return True
         # In an outage of the network, a host that was never reached is not to blame.
         is_all_silent = self._last_answer_at < host.trouble_since and self._silent_hosts(now)

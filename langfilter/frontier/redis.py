@@ -286,8 +286,8 @@ class RedisStore(_Keys, Store):
         states |= {key("gates", name): gate.to_json() for name, gate in changes.gates.items()}
         if states:
             pipeline.mset(states)
-        if changes.added:
-            pipeline.sadd(key("origins"), *{slot.origin for slot in changes.added.values()})
+        if changes.hosts:
+            pipeline.sadd(key("origins"), *changes.hosts)
         for origin, turn in changes.turns.items():
             pipeline.zrem(key("due"), origin)
             if turn:

@@ -44,14 +44,14 @@ class Scope:
         options, url = self._options, entry.url
         if entry.kind == Kind.PDF:
             return Hold.PDF
+        if _matches(self._exclude, url):
+            return Hold.EXCLUDED
         if entry.hint == Hint.SEED:
             return None
         is_page = entry.kind == Kind.PAGE
         # A site may keep the sitemap that it names on another host.
         if (is_page or entry.hint == Hint.GUESS) and not self.covers(host_of(url)):
             return Hold.OUT_OF_SCOPE
-        if _matches(self._exclude, url):
-            return Hold.EXCLUDED
         if is_page and self._include and not _matches(self._include, url):
             return Hold.NOT_INCLUDED
         if options.max_depth is not None and entry.depth > options.max_depth:

@@ -124,6 +124,12 @@ def test_a_ban_or_a_notice_uses_up_no_url(world, notice, delay):
     assert world.current == texts(world.pages)
 
 
+def test_a_host_that_has_yielded_well_gets_a_minute_for_its_rate_limit(local_world):
+    local_world.pages = star(40)
+    strike_after(local_world, 30, NOTICES["429"], seconds=60)
+    assert local_world.crawl().left() == []
+
+
 def test_a_ban_may_outlast_many_runs(world):
     world.pages = star(8)
     strike_after(world, 4, NOTICES["403"])
@@ -223,7 +229,8 @@ def test_hosts_that_never_answer_starve_nobody(local_world):
     for home in live:
         world.pages |= star(30, home)
     world.override = lambda url: "dead" in url and SILENT
-    world.crawl(*dead, *live, delay=1, max_time=12)
+    frontier = world.crawl(*dead, *live, delay=1, max_time=12)
+    assert left(frontier)["host is failing: robots.txt: no answer", ""] == 200
     assert len(world.records) >= 20 * 10
     assert len(world.fetched(Kind.ROBOTS)) == 220
 

@@ -28,9 +28,9 @@ def test_limits_apply_to_what_is_queued_and_can_be_lifted(world):
     assert sorted(world.records) == sorted(world.pages)
 
 
-def test_a_seed_is_fetched_whatever_the_patterns(world):
+def test_a_seed_is_fetched_unless_it_is_excluded(world):
     world.pages = star(2)
-    world.crawl(include=("/p/1",))
+    world.crawl(HOME, "http://b.test/", include=("/p/1",), exclude=(r"b\.test",))
     assert world.fetched() == [HOME, f"{HOME}p/1"]
 
 
