@@ -54,6 +54,7 @@ _TITLE_SEPARATOR = re.compile(r"[|｜:：«»·•–—()（）\[\]【】]| - "
 _NUMBER_404 = re.compile(r"(?<![\d.,])404(?![\d.,])")
 
 _SENTENCE_END = re.compile(r"\n|(?<=[。！？!?…])|(?<=\.) ")
+_FRAMESET = re.compile("<frameset", re.I)
 _FRAMES_NOTICE = re.compile(
     r"(?=.*(?:フレーム|frame|фр[еэ]йм))(?=.*(?:ブラウザ|対応|browser|support|хөтөч|дэмж))", re.I
 )
@@ -61,8 +62,9 @@ _SCRIPT_NOTICE = re.compile(
     r"(?=.*(?:java ?script|ジャバスクリプト))"
     r"(?=.*(?:有効|無効|必要|オンに|enable|disable|require|turn on|идэвх|шаардлага))"
     r"|\W*(?:(?:now )?loading|please wait)\b"
-    r"|.*(?:(?:読み?込み?|ロード|ローディング)中|読み込んでいます|お待ち(?:ください|下さい)"
-    r"|(?:ачаал|унш)\w+ байна|түр хүлээ|хүлээнэ үү)",
+    r"|.*(?:(?:読み?込み?|(?<!ダウン)(?<!アップ)ロード|ローディング)中|読み込んでいます"
+    r"|(?:しばらく|少々|少し)お待ち(?:ください|下さい)"
+    r"|(?:ачаалл?а?ж|ачаалагдаж|уншиж) байна\W*$|түр хүлээ)",
     re.I,
 )
 
@@ -88,13 +90,16 @@ def reason_if_notice(page: Page) -> str | None:
         return None
     if _says_not_found(page):
         return SOFT_404
-    if page.document.frames and (not text or _says_only(_FRAMES_NOTICE, text)):
+    has_frames, has_scripts = bool(page.document.frames), page.document.has_scripts
+    if not text:
+        # Many apps have an iframe for a tag manager, so only a frameset outweighs scripts.
+        if has_frames and (not has_scripts or _FRAMESET.search(page.source)):
+            return NEEDS_FRAMES
+        return NEEDS_JAVASCRIPT if has_scripts else ONLY_BOILERPLATE
+    if has_frames and _says_only(_FRAMES_NOTICE, text, _ONE_SENTENCE):
         return NEEDS_FRAMES
-    if page.document.has_scripts and (not text or _says_only(_SCRIPT_NOTICE, text)):
-        return NEEDS_JAVASCRIPT
-    if page.format is Format.HTML and _says_only(_SCRIPT_NOTICE, text, least_rest=1):
-        return NEEDS_JAVASCRIPT
-    return None if text else ONLY_BOILERPLATE
+    is_waiting = _says_only(_SCRIPT_NOTICE, text, _ONE_SENTENCE if has_scripts else 1)
+    return NEEDS_JAVASCRIPT if is_waiting and page.format is Format.HTML else None
 
 
 def needs_javascript(page: Page) -> bool:
@@ -131,7 +136,7 @@ def _says_not_found(page: Page) -> bool:
     )
 
 
-def _says_only(notice: re.Pattern[str], text: str, least_rest: int = _ONE_SENTENCE) -> bool:
+def _says_only(notice: re.Pattern[str], text: str, least_rest: int) -> bool:
     """Whether a text has such a notice, and beside it less than so many letters."""
     sentences = _SENTENCE_END.split(text)
     rest = [each for each in sentences if not notice.match(each[:_LONGEST_NOTICE])]

@@ -143,6 +143,7 @@ def test_a_fragment_is_no_page_but_a_whole_range_is():
     ("body", "expected", "is_for_a_browser"),
     [
         (f"<div id=app></div>{SCRIPT}", "needs JavaScript", True),
+        (f"<iframe src=tags></iframe><div id=app></div>{SCRIPT}", "needs JavaScript", True),
         (f"<p>Loading…</p>{SCRIPT}", "needs JavaScript", True),
         (f"<p>ただいま読み込み中です。しばらくお待ちください。{SCRIPT}", "needs JavaScript", True),
         (f"<p>Мэдээллийг ачаалж байна, түр хүлээнэ үү...{SCRIPT}", "needs JavaScript", True),
@@ -153,6 +154,7 @@ def test_a_fragment_is_no_page_but_a_whole_range_is():
         (f"<p>{JAPANESE}<p>読み込み中…{SCRIPT}", "kept", True),
         (f"<p>{JAPANESE}{SCRIPT}", "kept", False),
         (f"<p>{ENGLISH * 2}{SCRIPT}", "another language", False),
+        ("<p>ご注文の品が届くまで、二週間ほどお待ちください。", "kept", False),
         ("<p>OK", "too little text", False),
         ("<iframe src=a></iframe><p>フレーム対応のブラウザでご覧ください。", "needs frames", False),
         ("<iframe src=a></iframe><p>眼鏡のフレームを修理しています。", "kept", False),
