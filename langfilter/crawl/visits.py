@@ -139,7 +139,8 @@ class Visits:
         response.meta[VERDICT_KEY] = verdict.to_dict()
         result = record_or_drop(page, verdict, capture, self._languages)
         attempt.dropped = result if isinstance(result, Dropped) else None
-        visit = self._visit(result, page, verdict, asked)._replace(needs_javascript=is_shell)
+        visit = self._visit(result, page, verdict, asked)
+        visit = visit._replace(needs_javascript=is_shell, is_feed=page.format is Format.FEED)
         # The validators of a rendered page say nothing about what its scripts fetch.
         visit = self._review(attempt, visit, None if is_rendered else response)
 

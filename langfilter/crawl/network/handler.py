@@ -27,6 +27,7 @@ from langfilter.crawl.network.bodies import looks_whole
 from twisted.internet._sslverify import IOpenSSLTrustRoot  # isort: skip
 
 _LONGEST_HEAD = 256 * 1024  # As in Chromium.
+_COST_OF_A_LINE = 100  # Older Twisted takes quadratic time over many short lines.
 _SILENCE_AT_THE_END = 2.0
 _STATUS = re.compile(rb"\s*HTTP/?\s*(1\.0)?\S*\s+(\d{3})", re.I)
 _HEADER = re.compile(rb"([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)", re.S)
@@ -67,7 +68,7 @@ class _Parser(_newclient.HTTPClientParser):
     transport: Any
 
     def lineReceived(self, line: bytes) -> None:
-        self._head_size += len(line) + 1
+        self._head_size += len(line) + _COST_OF_A_LINE
         if self._head_size > _LONGEST_HEAD:
             raise _newclient.ParseError("the headers are too long", b"")
         line = line.rstrip(b"\r")
