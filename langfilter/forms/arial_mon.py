@@ -24,8 +24,12 @@ _ANY = _LATIN + _CYRILLIC + LETTERS
 _WORD = re.compile(f"(?<![{_ANY}])[{_LATIN}{_CYRILLIC}]*+[{LETTERS}][{_ANY}]*+")
 # Latin v is typed for ү.
 _LATIN_LETTER = re.compile(f"(?![vV])[{_LATIN}]")
-# Such as the French "à", which has words in Latin letters beside it.
-_LONE_LATIN_WORD = re.compile(f"(?<=[{_LATIN}] )[àáåèéíóø]|[àáåèéíóø](?= [{_LATIN}])", re.I)
+# Alone, these may be meant as they look: the French "à" among Latin words, or a sign in a sum.
+_LATIN_WORD = "[àáåèéíóøÀÁÅÈÉÍÓØ]"
+_LONE_LATIN = re.compile(
+    f"(?<=[{_LATIN}] ){_LATIN_WORD}(?![.][{LETTERS}])|(?<!-){_LATIN_WORD} [{_LATIN}]"
+    r"|×(?![.])|(?<=\d)÷\d"
+)
 _TELLING_WORD = re.compile(f"(?<![{_CYRILLIC}])[{_CYRILLIC}]{{3,30}}(?![{_CYRILLIC}])")
 _DECORATION = re.compile(r"(.)\1\1")
 
@@ -58,7 +62,7 @@ def to_cyrillic(text: str) -> str:
     def convert(match: re.Match[str]) -> str:
         word = match[0]
         is_latin = 3 * len(_LATIN_LETTER.findall(word)) >= len(word) or (
-            len(word) == 1 and _LONE_LATIN_WORD.match(text, match.start())
+            len(word) == 1 and _LONE_LATIN.match(text, match.start())
         )
         return word if is_latin else word.translate(_FROM_LATIN_1)
 

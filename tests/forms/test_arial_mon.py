@@ -77,6 +77,11 @@ def test_latin_words_beside_it_stay():
     assert once == f"{MONGOLIAN}\n{french} Мoнгол" == restore(once)
 
 
+def test_a_lone_letter_is_read_by_its_neighbours():
+    text = "Ч.Бат ч Linux-н kernel, by А.Болд"
+    assert restore(f"{ARIAL_MON} {garbled(text)} 728×90") == f"{MONGOLIAN} {text} 728×90"
+
+
 def test_ukrainian_in_windows_1251_keeps_its_letters():
     text = "Її родина живе в Європі, і вона поїде туди наступного місяця."
     assert read_page(text.encode("cp1251")).text == text
