@@ -7,8 +7,8 @@ holds every page to the same test, so refusing early never changes what is kept.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from langfilter.detection.japanese.detector import confirmation_ratio
@@ -24,23 +24,17 @@ if TYPE_CHECKING:
 LONG_PAGE_BYTES = 2048
 
 _FIRST_WORDS_BYTES = 256
+# No text in a language lacks these letters. The fewer first bytes they have in UTF-8, the faster.
 _LETTERS = {
-    JAPANESE: LETTERS[Script.CJK],
-    # The capitals and half of the small letters: they share a first byte, and no text lacks them.
-    CYRILLIC: [range(0x0410, 0x0440)],
+    JAPANESE: [range(0x3041, 0xA000), range(0xFF66, 0xFFA0)],
+    CYRILLIC: [range(ord("А"), ord("п") + 1)],
     TRADITIONAL: LETTERS[Script.MONGOLIAN],
 }
-_HIRAGANA_PAIR = re.compile("[ぁ-ゖ][ぁ-ゖ]")
-# More letters in a row than the name of a language has.
-_CJK_PHRASE = re.compile(f"[{letters_of(Script.CJK)}]" * 5 + "+")
-_LEAST_JAPANESE_SHARE = 0.2
-# Icons stand alone.
-_TRADITIONAL_WORD = re.compile(f"[{letters_of(Script.MONGOLIAN)}]" * 3)
-# Long vowels, endings and words that are rare in Russian, Kazakh and Ukrainian. 99.8% of single
-# lines of Mongolian have one. Each pattern starts with one letter, which is quick to find.
-_CYRILLIC_SIGNS = [
-    re.compile(pattern)
-    for pattern in (
+_PATTERNS = {
+    JAPANESE: ["[ぁ-ゖ][ぁ-ゖ]"],
+    # Long vowels, endings and words that are rare in Russian, Kazakh and Ukrainian. 99.8% of single
+    # lines of Mongolian have one. A pattern that starts with one letter is quick to find.
+    CYRILLIC: [
         r"э(?:э|[гжй]\b|нэ|(?<=тэ)р\b|(?<=[сдлмх]э)[нх]\b|(?<=хэ)[рдвн])",
         r"ө(?:ө|(?<=хө))",
         r"ү(?:ү|(?<=хү)|(?<=гү)й)",
@@ -54,8 +48,17 @@ _CYRILLIC_SIGNS = [
         r"нь(?<!\wнь)\b",
         r"ж(?<=[лр]ж)\b",
         r"б(?:ай(?:н|в|гаа|даг|сан)а?|ол(?:он|сон))\b",
-    )
-]
+    ],
+    TRADITIONAL: [f"[{letters_of(Script.MONGOLIAN)}]" * 3],  # Icons stand alone.
+}
+_SIGNS = {language: list(map(re.compile, each)) for language, each in _PATTERNS.items()}
+# Japanese without hiragana needs more letters in a row than the name of a language has, and they
+# must not all be Chinese.
+_CJK_PHRASE = re.compile(f"[{letters_of(Script.CJK)}]" * 5)
+_LEAST_JAPANESE_SHARE = 0.2
+
+_GAP = re.compile("[ \n>-]+")
+_SPELLED_OUT = re.compile(f">[^ \n>-](?:[ \n>-]++[{letters_of(*LETTERS)}]){{9}}")
 # Without these, little is left of a page but its words in other scripts.
 _NOT_BETWEEN_WORDS = bytes(set(range(0x80)) - set(b" \n>-"))
 
@@ -80,43 +83,47 @@ class ByteFilter:
         return not any(may_be_in(language, page.decoded) for language in self._languages)
 
 
+@lru_cache(maxsize=len(ALL))  # The filter, the shortcut and the verdict all ask about one page.
 def may_be_in(language: str, decoded: Decoded) -> bool:
     """Whether a source holds what any text in a language does, as itself or as escapes."""
     is_short = len(decoded.utf8) < LONG_PAGE_BYTES
-    return any(
-        is_short or _has_sign(language, part)
-        for utf8 in (decoded.utf8, decoded.escaped)
-        if not utf8.isascii()
-        for part in _parts_with_letters(language, utf8)
-    )
+    for utf8 in (decoded.utf8, decoded.escaped):
+        if (start := _find_letter(language, utf8)) is None:
+            continue
+        # The first words of a page that is in the language mostly settle it.
+        if is_short or _has_sign(language, _words(utf8[start : start + _FIRST_WORDS_BYTES])):
+            return True
+        words = _words(around(utf8, utf8[start]) if language == CYRILLIC else utf8)
+        if _has_sign(language, words):
+            return True
+        # Some word processors put every letter in a tag of its own.
+        if _SPELLED_OUT.search(words) and _has_sign(language, _GAP.sub("", _words(utf8))):
+            return True
+        if language == JAPANESE and _has_japanese_phrase(words):
+            return True
+    return False
 
 
-def has_letters_of(language: str, decoded: Decoded) -> bool:
-    return may_be_in(language, decoded)
+def _find_letter(language: str, utf8: bytes) -> int | None:
+    if not utf8.isascii():
+        for first, pattern in _first_bytes(language):
+            if (start := utf8.find(first)) >= 0 and (letter := pattern.search(utf8, start)):
+                return letter.start()
+    return None
 
 
-def _parts_with_letters(language: str, utf8: bytes) -> Iterator[bytes]:
-    """Yield the first words in a language's script, which mostly settle it, and then all."""
-    found: list[int] = []
-    for first, pattern in _first_bytes(language):
-        if (start := utf8.find(first)) >= 0 and (letter := pattern.search(utf8, start)):
-            if not found:
-                yield utf8[letter.start() : letter.start() + _FIRST_WORDS_BYTES]
-            found.append(first)
-    if found:
-        yield around(utf8, found[0]) if len(found) == 1 else utf8
+def _words(utf8: bytes) -> str:
+    return utf8.translate(None, _NOT_BETWEEN_WORDS).decode("utf-8", "ignore")
 
 
-def _has_sign(language: str, utf8: bytes) -> bool:
-    words = utf8.translate(None, _NOT_BETWEEN_WORDS).decode("utf-8", "ignore")
+def _has_sign(language: str, words: str) -> bool:
     if language == CYRILLIC:
         words = words.lower()
-        return any(sign.search(words) for sign in _CYRILLIC_SIGNS)
-    if language == TRADITIONAL:
-        return bool(_TRADITIONAL_WORD.search(words))
-    if _HIRAGANA_PAIR.search(words):
-        return True
-    return confirmation_ratio(" ".join(_CJK_PHRASE.findall(words))) > _LEAST_JAPANESE_SHARE
+    return any(sign.search(words) for sign in _SIGNS[language])
+
+
+def _has_japanese_phrase(words: str) -> bool:
+    return bool(_CJK_PHRASE.search(words)) and confirmation_ratio(words) > _LEAST_JAPANESE_SHARE
 
 
 @cache

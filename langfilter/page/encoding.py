@@ -85,7 +85,7 @@ _ACCENTS_SHARE = 0.4  # Lone accents give a third, and Shift_JIS katakana nearly
 _UNUSABLE = {None, "replacement", "x-user-defined", "utf-16-le", "utf-16-be"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Decoded:
     text: str
     encoding: str | None

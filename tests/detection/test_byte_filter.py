@@ -69,6 +69,14 @@ def test_other_pages_are_refused(markup):
     assert ByteFilter(Detector()).refuses(Page(texts.page(PADDING + markup).encode()))
 
 
+@pytest.mark.parametrize("language", sorted(ALL))
+def test_a_tag_around_every_letter_hides_nothing(language):
+    text = {"ja": texts.JAPANESE, "mn-Cyrl": texts.MONGOLIAN, "mn-Mong": texts.MENKSOFT}[language]
+    tag = '<span lang="MN" style="font-family: Arial, sans-serif; font-size: 11pt">{}</span>'
+    page = Page(texts.page("".join(map(tag.format, text))).encode())
+    assert not ByteFilter(Detector(), {language}).refuses(page)
+
+
 def test_only_the_languages_asked_for_pass():
     page = Page(texts.JAPANESE.encode())
     assert ByteFilter(Detector(), {"mn-Cyrl", "mn-Mong"}).refuses(page)
