@@ -28,6 +28,7 @@ _MARKS = {
     TRADITIONAL: (re.compile(f"[{traditional.LETTERS}]+"), 0.3),
 }
 _LATIN_PROSE = re.compile(r"(?:\b[a-z]{2,},? ){2}[a-z]{2}")
+_MOST_FOREIGN = 0.6  # At a half, Japanese articles that quote English logs were lost.
 _SAMPLES, _LEAST_LETTERS = 20, 12
 
 
@@ -50,15 +51,15 @@ def _is_mostly_foreign(lines: Sequence[str], language: str) -> bool:
     marks, least = _MARKS[language]
     # Names, numbers and a program's output are in no language.
     lines = [line for line in lines if NON_LATIN_LETTER.search(line) or _LATIN_PROSE.search(line)]
-    half = sum(map(len, lines)) / 2
+    most = _MOST_FOREIGN * sum(map(len, lines))
     doubtful = [line for line in lines if len("".join(marks.findall(line))) < least * len(line)]
     ends = list(accumulate(map(len, doubtful), initial=0))
-    if ends[-1] <= half:
+    if ends[-1] <= most:
         return False
     step = ends[-1] / _SAMPLES
     samples = Counter(doubtful[bisect(ends, step * (n + 0.5)) - 1] for n in range(_SAMPLES))
     return (
-        step * sum(count for line, count in samples.items() if _is_foreign(line, language)) > half
+        step * sum(count for line, count in samples.items() if _is_foreign(line, language)) > most
     )
 
 

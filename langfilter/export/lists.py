@@ -30,6 +30,7 @@ _DIGIT = re.compile(r"\d")
 
 _LEAST_ITEMS = 5
 _MOST_ITEMS, _MOST_ITEMS_AT_A_LIST_URL = 0.8, 0.5
+_ARTICLE = 500  # This much in sentences is an article, however long its lists and listings.
 # Particles and endings make 35% to 60% of Japanese prose hiragana. Headlines have about 20%.
 _LEAST_HIRAGANA = 0.35
 # In Mongolian, the median line of song lyrics has about 40 characters, and a headline 70.
@@ -49,20 +50,21 @@ class Line(NamedTuple):
 def is_list(lines: Sequence[Line], url: str) -> bool:
     has_list_url = bool(_LIST_URL.search(url))
     may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
-    items = [
-        line.text
-        for line in lines
-        if not line.is_code
-        and (
-            line.is_a_title
-            or (has_list_url and line.is_shared)
-            or _is_item(line.text, has_list_url, may_be_verse)
-        )
-    ]
+    items, others = [], []
+    for line in lines:
+        is_borrowed = line.is_a_title or (has_list_url and line.is_shared)
+        if is_borrowed or (not line.is_code and _is_item(line.text, has_list_url, may_be_verse)):
+            items.append(line.text)
+        else:
+            others.append(line.text)
     share = sum(map(len, items)) / (sum(len(line.text) for line in lines) or 1)
     if has_list_url:
         return share > _MOST_ITEMS_AT_A_LIST_URL
-    return share > _MOST_ITEMS and sum(len(item.split()) for item in items) >= _LEAST_ITEMS
+    return (
+        share > _MOST_ITEMS
+        and sum(len(item.split()) for item in items) >= _LEAST_ITEMS
+        and sum(len(line) for line in others if SENTENCE_END.search(line)) < _ARTICLE
+    )
 
 
 def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:

@@ -36,6 +36,7 @@ CASES = {
     ),
     "a Mongolian cloud": ("mn-Cyrl", MONGOLIAN.replace(".", "").replace(" ", ", "), LIST),
     "an article with a list": ("ja", PROSE + "\n" + numbered("料理 ({})"), None),
+    "an article with a listing": ("ja", article(1) + "\n" + numbered("+-+[<>]=.{}", 400), None),
     "a table": ("ja", numbered("第{}会議室\t定員二十名\t南館"), None),
     "prices": ("ja", numbered("和室{}号 8,800円"), None),
     "a poem": ("ja", numbered("ゆきのふるよる ひとりであるく {}"), None),
@@ -43,8 +44,8 @@ CASES = {
     "short verse": ("mn-Cyrl", "\n".join(f"{x} {y}" for x in COLOURS for y in NOUNS), None),
     "one line many times": ("ja", PROSE + f"\n{article(1, 1)}" * 12, "mostly repeated lines"),
     "a refrain": ("ja", PROSE + ("\n" + article("refrain", 1)) * 3, None),
-    "English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 6), FOREIGN),
-    "some English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 3), None),
+    "English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 8), FOREIGN),
+    "some English": ("ja", PROSE + "\n" + numbered(ENGLISH + "{}", 4), None),
     "English beside code": ("ja", PROSE + "\n" + numbered(ENGLISH + "{0}\n" + CODE, 9), FOREIGN),
     "Latin names": ("mn-Cyrl", MONGOLIAN + "\n" + numbered("★ Old City Market, хот, ${}"), None),
     "Chinese": ("ja", PROSE + "\n" + numbered(CHINESE + "{}"), FOREIGN),
@@ -98,7 +99,8 @@ def test_two_copies_of_a_page_at_such_a_url_are_no_list(exported):
     assert exported(copies).reasons == {"/news/": "near-duplicate"}
 
 
-def test_the_titles_of_other_pages_are_a_list(exported):
-    titles = [f"第{n}回の集まりに行ってきました。とても楽しかったです。" for n in range(10)]
+@pytest.mark.parametrize("title", ["第{}回の集まりに行ってきました。", "Text::Tools::Part{}"])
+def test_the_titles_of_other_pages_are_a_list(exported, title):
+    titles = numbered(title).split("\n")
     pages = [record(f"/{n}", title=title) for n, title in enumerate(titles)]
     assert exported([record("/all", *titles), *pages]).reasons == {"/all": LIST}
