@@ -13,7 +13,7 @@ class Again(IntEnum):
     """Why a URL is to be fetched once more."""
 
     SOURCE = 20
-    """A seed, a sitemap or a feed, or a page that one of them says has changed."""
+    """A seed, a sitemap or a feed, or a page that is known to have changed."""
     HUB = 21
     AGED = 22
     AGED_UNWANTED = 23

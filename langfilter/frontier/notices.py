@@ -4,9 +4,9 @@ import re
 from urllib.parse import unquote
 from zlib import crc32
 
-from langfilter.frontier.entries import Entry, Failure, Outcome, Stage, Visit
+from langfilter.frontier.entries import Entry, Failure, Outcome, Stage, UrlKey, Visit
 from langfilter.frontier.failures import Failures
-from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts import Again, Host, LaneKey
 from langfilter.frontier.store import Transaction
 
 NOTICE = "the same page for many URLs"
@@ -70,11 +70,15 @@ def witness(
 ) -> None:
     """Remember what a URL showed, and act if too many others have shown the same."""
     host = changes.host(entry.origin)
+    before = dict(host.answers).get(entry.key)
     earlier = [(key, each) for key, each in host.answers[1 - _WINDOW :] if key != entry.key]
     host.answers = [*earlier, (entry.key, shown)]
-    if not shown:
+    if before and before != shown and len(_showing(host, before)) >= _REPEATS_BEFORE_A_CHECK - 1:
+        _ask_again(changes, _showing(host, before))  # It was a notice, and is over.
+        host.answers = [(key, each) for key, each in host.answers if each != before]
+    if shown in (0, before):
         return
-    repeats = sum(each == shown for _, each in host.answers)
+    repeats = len(_showing(host, shown))
     is_explicit = says_maintenance(visit.text) and visit.outcome != Outcome.UNCHANGED
     if repeats > 1 and new_links and not is_explicit:
         host.harmless = shown  # A notice has the same links each time.
@@ -95,9 +99,15 @@ def witness(
         host.repeated *= host.needs_check
 
 
+def clear(changes: Transaction, host: Host) -> None:
+    """The host is well. One of the URLs will show whether their answer was a passing notice."""
+    if host.repeated:
+        _ask_again(changes, _showing(host, host.repeated)[:1])
+
+
 def declare(changes: Transaction, failures: Failures, host: Host, shown: int) -> None:
     """Take an answer for a notice, and keep for later the URLs that gave it."""
-    keys = [key for key, each in host.answers if each == shown]
+    keys = _showing(host, shown)
     host.answers = [(key, each) for key, each in host.answers if each != shown]
     host.notice, host.repeated = shown, 0
     if host.missing_page == shown:
@@ -108,3 +118,13 @@ def declare(changes: Transaction, failures: Failures, host: Host, shown: int) ->
             if not entry.doubted:  # What it holds came from the notice.
                 again = again._replace(etag="", last_modified="", size=1)
             failures.charge(changes, again, Failure.NOTICE, NOTICE)
+
+
+def _showing(host: Host, shown: int) -> list[UrlKey]:
+    return [key for key, each in host.answers if each == shown]
+
+
+def _ask_again(changes: Transaction, keys: list[UrlKey]) -> None:
+    for entry in filter(None, changes.read(keys)):
+        if entry.stage == Stage.DONE and entry.outcome != Outcome.SOFT_404:
+            changes.enqueue(entry._replace(may_replace=True), LaneKey(Again.SOURCE))

@@ -63,7 +63,7 @@ class Reviewer:
         if outcome != Outcome.KEPT and outcome not in _ENDS_A_RECORD:
             return visit
 
-        if notices.says_maintenance(visit.text) and not entry.tries:
+        if notices.says_maintenance(visit.text):
             return _as(visit, Outcome.POSTPONED, notices.NOTICE)
         is_doubtful = outcome != Outcome.KEPT or notices.is_doubtful(entry, visit)
         if is_doubtful and entry.is_refresh and not entry.doubted:

@@ -139,17 +139,11 @@ class Scheduler:
         self._forget(lease)
 
     def renew_leases(self) -> None:
-        def renew(changes: Transaction, origin: Origin, url: str) -> None:
-            host = changes.host(origin)
-            if grant := host.leases.get(url):
-                later = grant._replace(ends_at=changes.now + LEASE)
-                self._politeness.enter(changes, host, url, later)
-
         now = self._store.now()
         if now - self._renewed_at >= LEASE / 3:
             for (origin, url), began_at in list(self._held.items()):
                 if began_at <= self._renewed_at:
-                    self.transact(partial(renew, origin=origin, url=url))
+                    self.transact(partial(self._renew, origin=origin, url=url))
             self._renewed_at = now
 
     def recover_leases(self, changes: Transaction, host: Host, ended_by: float) -> bool:
@@ -157,8 +151,7 @@ class Scheduler:
         lapsed = {url: grant for url, grant in host.leases.items() if grant.ends_at <= ended_by}
         for url, grant in lapsed.items():
             if (host.origin, url) in self._held:  # This worker is slow, not dead.
-                later = grant._replace(ends_at=changes.now + LEASE)
-                self._politeness.enter(changes, host, url, later)
+                self._renew(changes, host.origin, url)
                 continue
             self._politeness.leave(changes, host, url)
             if (entry := changes.read([grant.key])[0]) and entry.stage == Stage.LEASED:
@@ -220,11 +213,13 @@ class Scheduler:
         if not (lanes or host.leases or host.needs_check):
             return None
         due = max(host.ready_at, self._failures.paused_until(host))
-        is_blocked = not lanes or self._politeness.is_busy(host) or due > changes.now
-        if host.leases and (is_blocked or self._needs_probe(host)):
-            due = min(grant.ends_at for grant in host.leases.values())
-        score = max(self._scores_of(host, lanes), default=0.0)
-        score = max(score, PROMISING * host.needs_check, *(x.score for x in host.leases.values()))
+        score = max([PROMISING * host.needs_check, *self._scores_of(host, lanes)])
+        if host.leases:
+            under_way = max(grant.score for grant in host.leases.values())
+            is_busy = self._politeness.is_busy(host) or self._needs_probe(host) or due > changes.now
+            if is_busy or not lanes or score < PROMISING <= under_way:
+                due = min(grant.ends_at for grant in host.leases.values())
+                score = max(score, under_way)
         line = 2 * (score < PROMISING) + (not host.is_prompt)
         # Good hosts take turns. A fair one joins in after it has waited for some seconds.
         place = host.served_at + 1 / min(score, _GOOD) if score >= PROMISING else 1 - score
@@ -294,6 +289,11 @@ class Scheduler:
         grant = Grant(changes.now + LEASE, key, target.address, score, entry.is_listing)
         self._politeness.enter(changes, host, entry.url, grant)
         return Lease(host.origin, entry)
+
+    def _renew(self, changes: Transaction, origin: Origin, url: str) -> None:
+        host = changes.host(origin)
+        if grant := host.leases.get(url):
+            self._politeness.enter(changes, host, url, grant._replace(ends_at=changes.now + LEASE))
 
     def _current(self, changes: Transaction, lease: Lease) -> Entry:
         if lease.kind in (Kind.ROBOTS, Kind.PROBE):

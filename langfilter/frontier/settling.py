@@ -90,12 +90,7 @@ class Settler:
         for moved in self._queueing.moved(entry, target, entry.hint) if target else []:
             self._queueing.add(changes, [moved])
             [known] = changes.read([moved.key])
-            if (
-                known
-                and known.stage == Stage.DONE
-                and known.outcome == Outcome.REDIRECT
-                and known.hops < entry.hops
-            ):
+            if known and _has_redirected(known) and known.hops < entry.hops:
                 # It leads back to an earlier step, which may have been waiting for a cookie.
                 self._queueing.place(changes, known._replace(hops=moved.hops))
         if entry.kind == Kind.PAGE and not entry.hops:
@@ -152,6 +147,7 @@ class Settler:
             self._failures.of_host(changes, host, Failure.NOTICE, notices.NOTICE)
         else:
             self._failures.answered(host, changes.now)
+            notices.clear(changes, host)
             self._failures.passed_check(host)
 
     def _postponed(
@@ -197,6 +193,10 @@ def _done(changes: Transaction, entry: Entry, visit: Visit) -> Entry:
         changes.texts[visit.digest] = True
         return done._replace(has_record=True, digest=visit.digest.hex(), size=len(visit.text))
     return done
+
+
+def _has_redirected(entry: Entry) -> bool:
+    return entry.stage == Stage.DONE and entry.outcome == Outcome.REDIRECT
 
 
 def _learn(host: Host, entry: Entry, visit: Visit, new_links: int) -> None:

@@ -158,6 +158,14 @@ def test_a_section_under_maintenance_is_kept_for_the_next_run(world, notice):
     assert world.current == texts(world.pages)
 
 
+@pytest.mark.parametrize("notice", ["notice", "notice in English"])
+def test_a_notice_that_is_over_before_the_check_costs_no_page(world, notice):
+    world.pages = star(30)
+    world.override = lambda url: 8 <= len(world.requests) < 13 and NOTICES[notice]
+    assert world.crawl(delay=1).left() == []
+    assert world.current == texts(world.pages)
+
+
 def test_a_seed_under_maintenance_is_tried_again(world):
     world.pages = star(2)
     world.override = lambda url: url == HOME and NOTICES["notice with the time"]

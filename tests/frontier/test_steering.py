@@ -55,6 +55,14 @@ def test_steering_learns_which_section_yields(world):
     assert len(world.records) >= 23
 
 
+def test_spare_requests_do_not_go_to_a_dull_section_while_a_good_one_lasts(world):
+    dull = {f"{HOME}x/{n}": other(n) for n in range(60)}
+    good = chain(20, f"{HOME}ja/")
+    world.pages = dull | good | {HOME: other("home", "/ja/", *dull)}
+    world.crawl(most=40)
+    assert len(world.records) == 20
+
+
 def test_a_section_that_repeats_itself_goes_after_one_with_new_text(world):
     copies = {f"{HOME}x/{n}": Page(f"{japanese('copy')}{n}") for n in range(30)}
     world.pages = copies | star(30)
