@@ -99,7 +99,8 @@ class ArchiveFilter:
         except ValueError as error:
             doubt = f"{item.name} has the date {str(item.date)[:40]!r}, but {error}"
         capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title)
-        outcome = record_or_drop(page, self._detector.judge(page), capture, self.languages)
+        verdict = self._detector.judge(page, self.languages)
+        outcome = record_or_drop(page, verdict, capture, self.languages)
         if isinstance(outcome, Dropped):
             self._batch.stats.count_dropped(*outcome)
             return
