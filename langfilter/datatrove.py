@@ -90,14 +90,8 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
         **detector_options: Any,
     ) -> None:
         super().__init__(data_folder, paths_file, limit, glob_pattern=glob_pattern)
-        self.languages = sorted(parse_languages(languages))
         self.skip_damaged = skip_damaged
-        self.detector_options = detector_options
-        Detector(**detector_options)  # A wrong option must fail here, not in every task.
-
-    @cached_property
-    def _filter(self) -> ArchiveFilter:
-        return ArchiveFilter(frozenset(self.languages), self.detector_options)
+        self._filter = ArchiveFilter(parse_languages(languages), detector_options)
 
     def read_file(self, filepath: str) -> Iterator[Document]:
         damage = ""

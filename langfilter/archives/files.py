@@ -36,9 +36,7 @@ _PACKED_SUFFIXES = (".br", ".lzma", ".arrow", ".orc", ".cab", ".cpio", ".iso", "
 # Each is one document, like a PDF, although it is a zip file inside.
 _OFFICE_SUFFIXES = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub")
 _CONTENT_TYPES = {
-    ".txt": "text/plain",
-    ".text": "text/plain",
-    ".md": "text/plain",
+    **dict.fromkeys((".txt", ".text", ".md", ".rst", ".csv", ".tsv"), "text/plain"),
     ".css": "text/css",
     ".js": "text/javascript",
     ".mjs": "text/javascript",
@@ -58,18 +56,21 @@ def read_source(
     With ``json_pages``, JSON that has no rows of text is one page, as an API would send it.
     """
     suffix, raw = _suffix(source.name), Stream(source.chunks(), on_read)
-    parquet_path = source.path if raw.peek(len(_PARQUET)) == _PARQUET else None
+    raw_start = bytes(raw.peek(8))
     stream = Stream(compression.decompressed(raw))
     head = bytes(stream.peek(CHUNK))
+    is_plain = head.startswith(raw_start)
     if refusal := _refusal(source.name, head):
         yield Damage(refusal, UNSUPPORTED)
         return
     if kind := _archive_format(head, suffix):
         yield from read_archive(source.name, stream, kind)
     elif head.startswith(_PARQUET) or suffix == ".parquet":
-        yield from items_of(_parquet(source.name, parquet_path or stream))
+        yield from items_of(_parquet(source.name, (is_plain and source.path) or stream))
     elif _is_json(head, suffix) and not (json_pages and _is_json_page(stream, suffix)):
         yield from items_of(read_json(source.name, stream))
+    elif is_plain and source.name.lower().endswith(compression.SUFFIXES) and Page(head).unreadable:
+        yield Damage(f"{source.name} cannot be decompressed (its start is broken)")
     else:
         yield from _one_page(source, stream)
     if stream.gap:
@@ -112,7 +113,7 @@ def _archive_format(head: bytes, suffix: str) -> ArchiveFormat | None:
     """The name counts too, since the start may be what is damaged."""
     if head.startswith(b"filedesc:"):
         return ARC
-    if head.startswith((b"WARC/1.", b"WARC/0.")) or suffix in (".warc", ".wet"):
+    if head.lstrip().startswith((b"WARC/1.", b"WARC/0.")) or suffix in (".warc", ".wet"):
         return WARC
     return ARC if suffix == ".arc" else None
 
@@ -135,7 +136,8 @@ def _is_json(head: bytes, suffix: str) -> bool:
         return True
     if _JSON_ARRAY.match(start):
         return suffix not in _CONTENT_TYPES or b'"text"' in start
-    return suffix == ".json" and b'"text"' in start  # Such as with a comment at its top.
+    # It is better refused than taken for one page, as with a comment at its top.
+    return suffix == ".json" and (start.startswith(b"[") or b'"text"' in start)
 
 
 def _is_json_page(stream: Stream, suffix: str) -> bool:

@@ -1,8 +1,8 @@
 """From stored pages to records. The command and the datatrove step both come through here."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, cast
 
@@ -93,21 +93,21 @@ class ArchiveFilter:
         if self._byte_filter.refuses(page := item.page()):
             self._count_refused(item.url, page)
             return
-        fetched_at, doubt = None, None
-        try:
-            fetched_at = parse_date(item.date)
-        except ValueError as error:
-            doubt = f"{item.name} has the date {str(item.date)[:40]!r}, but {error}"
+        doubts: list[Damage] = []
+        fetched_at = _moment(item.date, item.name, doubts)
         capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title)
         verdict = self._detector.judge(page, self.languages)
         outcome = record_or_drop(page, verdict, capture, self.languages)
         if isinstance(outcome, Dropped):
             self._batch.stats.count_dropped(*outcome)
             return
-        if doubt:
-            self._note(Damage(doubt, UNCLEAR_DATE))
-        self._batch.records.append(_with_earlier_fields(outcome, item))
+        published = _moment(item.fields.get("published_at"), item.name, doubts)
+        earlier = {**item.fields, "published_at": published and timestamp(published)}
+        record = {**outcome, **{name: value for name, value in earlier.items() if value}}
+        self._batch.records.append(cast(Record, record))
         self._batch.text_length += len(outcome["text"])
+        for doubt in doubts:
+            self._note(doubt)
 
     def _count_refused(self, url: str, page: Page) -> None:
         stats, reason = self._batch.stats, Reason.ANOTHER_LANGUAGE.value
@@ -127,9 +127,9 @@ class ArchiveFilter:
         return batch
 
 
-def _with_earlier_fields(record: Record, item: Item) -> Record:
-    fields = {name: value for name, value in item.fields.items() if value}
-    if published := fields.pop("published_at", None):
-        with suppress(ValueError):
-            fields["published_at"] = timestamp(moment) if (moment := parse_date(published)) else ""
-    return cast(Record, {**record, **fields})
+def _moment(date: object, place: str, doubts: list[Damage]) -> datetime | None:
+    try:
+        return parse_date(date)
+    except ValueError as error:
+        doubts.append(Damage(f"{place} has the date {str(date)[:40]!r}, but {error}", UNCLEAR_DATE))
+        return None

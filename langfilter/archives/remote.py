@@ -46,6 +46,8 @@ def find_remote(url: str) -> list[Source]:
         raise LangfilterError(
             f"cannot list {_shown(url)} ({_cause(error)}): check the URL and the credentials"
         ) from None
+    if not found:
+        raise LangfilterError(f"{_shown(url)} does not exist: check the URL")
     return [
         _described(files.unstrip_protocol(path), about)
         for path, about in sorted(found.items())

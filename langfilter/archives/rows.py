@@ -16,9 +16,18 @@ Row = tuple[str, Mapping[str, Any]]
 """A place for messages, and the fields."""
 
 _DATE_FIELDS = ("fetched_at", "date", "timestamp")
-_KEPT_FIELDS = ("opt_out", "canonical_url", "published_at")
+_KEPT_FIELDS = ("opt_out", "canonical_url")
 _OWN_MEASURES = {"encoding": str, "lang_share": float}
-_COLUMNS = {"text", "url", "title", "metadata", *_DATE_FIELDS, *_KEPT_FIELDS, *_OWN_MEASURES}
+_COLUMNS = {
+    "text",
+    "url",
+    "title",
+    "metadata",
+    "published_at",
+    *_DATE_FIELDS,
+    *_KEPT_FIELDS,
+    *_OWN_MEASURES,
+}
 _ROWS_AT_ONCE = 256
 
 _LONGEST_ROW = 6 * SIZE_LIMIT  # A character takes up to six bytes as an escape.
@@ -39,6 +48,7 @@ def item_of(place: str, row: Mapping[str, Any]) -> Item | Damage:
     if isinstance(row.get("metadata"), dict):  # As datatrove writes it.
         row = {**row["metadata"], **row}
     fields: dict[str, Any] = {name: _string(row[name]) for name in _KEPT_FIELDS if name in row}
+    fields["published_at"] = row.get("published_at")
     if "lang_share" in row:  # One of our own records.
         fields |= {k: row[k] for k, kind in _OWN_MEASURES.items() if isinstance(row.get(k), kind)}
     return Item(

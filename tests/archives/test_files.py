@@ -45,6 +45,12 @@ def test_joined_files_are_read_and_a_cut_is_reported(read, compression):
     assert not items
 
 
+def test_a_compressed_file_with_a_broken_start_is_damaged(read):
+    items, [message] = read(b"??" + gzip.compress(JAPANESE.encode())[2:], "a.txt.gz")
+    assert (items, "cannot be decompressed" in message) == ([], True)
+    assert not read(gzip.compress(b"\x89PNG" + bytes(range(256))), "a.png.gz")[1]
+
+
 def test_zstandard_as_pzstd_writes_it(read):
     frame = COMPRESSIONS[".zst"](KINDS["lines"]())
     items, _ = read(b"\x50\x2a\x4d\x18\4\0\0\0" + len(frame).to_bytes(4, "little") + frame)

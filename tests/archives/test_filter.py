@@ -96,11 +96,14 @@ def test_what_wget_saves_beside_a_page_makes_no_record(tmp_path):
 
 def test_a_date_is_read_or_its_loss_is_counted(tmp_path):
     dates = ["2020/03/04", "03/04/2020", None]
-    rows = [{"text": japanese(n), "date": date} for n, date in enumerate(dates)]
+    rows = [
+        {"text": japanese(n), "date": date, "published_at": date} for n, date in enumerate(dates)
+    ]
     (path := tmp_path / "a.json").write_text(json.dumps(rows))
     kept, stats = sift(path)
     assert [record["fetched_at"] for record in kept] == ["2020-03-04T00:00:00.000Z", "", ""]
-    assert stats.errors == {"unclear date": 1}
+    assert all(record["published_at"] == record["fetched_at"] for record in kept)
+    assert stats.errors == {"unclear date": 2}
 
 
 @pytest.fixture

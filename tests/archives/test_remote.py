@@ -124,4 +124,5 @@ def test_a_bucket(monkeypatch):
         assert (len(items), damage, bucket.breaks) == (31, [], 0)
         assert [x.name for x in find_inputs("s3://data/in/*.jsonl")] == ["s3://data/in/b.jsonl"]
         assert [x.size for x in find_inputs("s3://data/in/a.warc.gz")] == [len(ARCHIVE)]
-        assert find_inputs("s3://data/missing") == []
+        with pytest.raises(LangfilterError, match="does not exist"):
+            find_inputs("s3://data/missing")
