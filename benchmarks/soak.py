@@ -73,7 +73,7 @@ async def soak(fetches: int, hosts: int, folder: Path) -> None:
     web = Web()
     (folder / "seeds.txt").write_text("\n".join([await web.add_host(n) for n in range(hosts)]))
     arguments = "--seeds", folder / "seeds.txt", "--lang", "ja", "--out", folder / "out"
-    limits = "--max-pages", fetches, "--max-time", "1h"
+    limits = "--max-pages", fetches, "--max-time", "2h"
     crawl = await asyncio.create_subprocess_exec(
         *command("crawl", *arguments, *limits), env=environment(), stdout=sys.stderr
     )
