@@ -23,9 +23,17 @@ _UNMARKED = {
     for language, length in {JAPANESE: 20, CYRILLIC: 70, TRADITIONAL: 20}.items()
 }
 # Running text, as opposed to names and menus: words without capitals, or a Chinese clause.
-_WORD = r"[^\W\d_A-ZА-Я]+[,.]?"
+_WORD = "[a-zß-ÿĀ-ɏά-ώа-џ\u0590-\u0e7f\uac00-\ud7a3]++[,.]?"
 _PROSE = re.compile(rf" (?:{_WORD} ){{4,}}+|(?<![{_CJK}])[{_CJK}]{{6,}}+[，。！？]")
 _NEVER_DECIDES = "pre, footer, select, [id*=footer], [class*=footer]"
+_MAY_BE_BOILERPLATE = (
+    "a, aside, nav, header, footer, form, blockquote, pre, [hidden], "
+    + ", ".join(
+        f"[{attribute}*={name} i]"
+        for attribute in ("id", "class")
+        for name in ("side", "comment", "foot", "cookie", "consent")
+    )
+)
 
 # The letters that speak for a language, on a page in its own script and on one in another.
 _SIGNS = {
@@ -37,7 +45,9 @@ _SIGNS = {
 # Fitted so that the shortcuts agree with the full path on every saved page and case.
 _LEAST_OPENING_LETTERS = 20
 _LEAST_PAGE_LETTERS = 200
-_MOST_STRAY_SIGNS = 4
+_LETTERS_PER_SIGN = 4
+_MOST_STRAY_SHARE = 0.005
+_OUTWEIGHS = 4
 _MOST_STRAY_LETTERS = 20
 _MOST_RIVAL_PROSE = 50
 _MOST_RIVAL_SHARE = 0.25
@@ -63,29 +73,41 @@ def has_rival(page: Page, whole: Dominant, language: str | None) -> bool:
         return True
     if not page.document.has_boilerplate or (prose := _prose_size(unmarked)) <= _MOST_RIVAL_PROSE:
         return False
-    elements = page.document.root.select(_NEVER_DECIDES)
-    aside = " ".join([each.text for each in _outermost(elements) if not each.find("h1")])
-    return prose - _prose_size(_unmarked(squeeze(aside), language)) > _MOST_RIVAL_PROSE
+    root = page.document.root
+    if _OUTWEIGHS * prose < _least_article_size(root, size_of(whole.text) - size_of(unmarked)):
+        return False
+    idle = _text_of([each for each in root.select(_NEVER_DECIDES) if not each.find("h1")])
+    return prose - _prose_size(_unmarked(idle, language)) > _MOST_RIVAL_PROSE
+
+
+def _least_article_size(root: Element, size: int) -> int:
+    """Return how much of a language's text is left without all that may be boilerplate."""
+    main = root.find("main") or root.find("article")
+    outside = size_of(squeeze(root.text)) - size_of(squeeze(main.text)) if main else 0
+    return size - outside - size_of(_text_of((main or root).select(_MAY_BE_BOILERPLATE)))
 
 
 def _has_text_in(language: str, page: Page, whole: Dominant) -> bool:
     if not may_be_in(language, page.decoded):
         return False
     script, signs, letters = _SIGNS[language]
+    most = max(_MOST_STRAY_LETTERS, int(_MOST_STRAY_SHARE * whole.letters))
     pattern, most = (
-        (signs, _MOST_STRAY_SIGNS) if script is whole.script else (letters, _MOST_STRAY_LETTERS)
+        (signs, most // _LETTERS_PER_SIGN) if script is whole.script else (letters, most)
     )
     return any(islice(pattern.finditer(whole.text), most, None))
 
 
 def _unmarked(text: str, language: str) -> str:
-    return " ".join(_UNMARKED[language].findall(_MARKS[language][0] + text))
+    if language == CYRILLIC:  # A passage may have only back vowels, but then some are long.
+        text = text.replace("аа", "э").replace("оо", "э").replace("уу", "э")
+    return "\n".join(_UNMARKED[language].findall(_MARKS[language][0] + text))
 
 
 def _prose_size(text: str) -> int:
     return sum(map(size_of, _PROSE.findall(text)))
 
 
-def _outermost(elements: list[Element]) -> list[Element]:
+def _text_of(elements: list[Element]) -> str:
     chosen = set(elements)
-    return [element for element in elements if chosen.isdisjoint(element.ancestors)]
+    return squeeze(" ".join([each.text for each in elements if chosen.isdisjoint(each.ancestors)]))

@@ -53,6 +53,7 @@ _ANOTHER_DAY = re.compile(
     "更新|改訂|開催|日時|期間|締切|期限|発売|設立|創業|生年|шинэчл|засвар|updated|modified|edited",
     re.I,
 )
+_CLOCK = re.compile(r"\D{0,6}\d\d?:\d\d")
 _SENTENCE_END = ("。", "！", "？")
 
 _LONGEST_DATELINE = 120
@@ -121,7 +122,9 @@ def _dateline(block: Block, is_headline: bool) -> str:
             if _ANOTHER_DAY.search(label) and not _PUBLISHED.search(line[:8]):
                 continue
             beside = size_of(before + line)
-            is_bare = beside <= (10 if is_headline else _MOST_BESIDE_DATE)
+            is_bare = beside <= _MOST_BESIDE_DATE and (
+                not is_headline or beside < 10 or bool(_CLOCK.match(line))
+            )
             if (is_bare or _PUBLISHED.search(before)) and not line.endswith(_SENTENCE_END):
                 return day
     return ""

@@ -9,6 +9,8 @@ from langfilter.page.text import flow
 
 _LONGEST_HEADLINE = 300
 _LONGEST_TITLE = 1000
+_SHORTEST_PART = 8
+_BULLETS = "■□●◆◇▼▶►• \u3000"
 _NOT_LETTERS = re.compile(r"[^\w\ue000-\uf8ff]+")
 # What parts a headline from the name of its section or site.
 _SEPARATOR = re.compile(r"\s+[-–—·•»«<>/:~]+\s+|\s*(?:[|｜│]|::)\s*")
@@ -51,7 +53,7 @@ def title_of(document: Document, headline: Block | None, content: list[Block]) -
     if document.has_boilerplate:
         opening = (block for block in content[:2] if HEADINGS.get(block.box.tag, 6) <= 3)
         if block := headline or next(opening, None):
-            return flow(block.text.replace("\n", " "))
+            return _without_additions(block.text, document.title)
     if (site := _site_key(document)) and (separators := list(_SEPARATOR.finditer(document.title))):
         first, last, title = separators[0], separators[-1], document.title
         if _key(title[last.end() :]) == site:
@@ -59,6 +61,15 @@ def title_of(document: Document, headline: Block | None, content: list[Block]) -
         if _key(title[: first.start()]) == site:
             return title[first.end() :] or title
     return document.title
+
+
+def _without_additions(headline: str, title: str) -> str:
+    """Cut a heading down to the part of the ``<title>`` that it holds, less a byline or a mark."""
+    lines = headline.split("\n")
+    declared = [line for line in lines if len(line) > _SHORTEST_PART and line in title]
+    if len(declared) == 1 and 2 * len(declared[0]) > len(headline):
+        return declared[0]
+    return flow(" ".join(lines)).lstrip(_BULLETS) or headline
 
 
 def _site_key(document: Document) -> str:
