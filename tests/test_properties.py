@@ -10,7 +10,7 @@ quick = settings(derandomize=True, deadline=None, database=None, max_examples=20
 FRAGMENTS = [
     *"< > <!-- --> <p> </p> <a <script> </html> <rss> <title> <![CDATA[ ]]> &# &#x ;".split(),
     *('{"', '"', "\\u"),
-    *("<a href=x>", "</a>", "<main>", "<pre>", "<rt>", "\0", "\x1b$B", "9" * 50, "\ud800"),
+    *("<a href=x>", "</a>", "<main>", "<h1>", "<table><th>", "<pre>", "<rt>", "\0", "\x1b$B", "9" * 50, "\ud800"),
     *(texts.JAPANESE, texts.MONGOLIAN, texts.MENKSOFT, texts.ZCODE),
 ]
 soup = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3)).map("".join)
@@ -25,7 +25,8 @@ def test_any_bytes_give_a_verdict(body, content_type):
         assert (verdict.language is None) != (verdict.reason is None)
         assert 0 <= verdict.confidence <= 1
         assert 0 <= verdict.share <= 1
-    assert b"\0" not in read_page(body, content_type).text.encode()
+    page = read_page(body, content_type)
+    assert b"\0" not in (page.text + page.title + page.published + page.excerpt).encode()
 
 
 @quick
@@ -83,7 +84,8 @@ def test_look_alike_spellings_share_a_key(data, shapes):
 
 WRAPPERS = ["<p>{}</p>", "<nav><a href=/>{}</a></nav>", "<footer>{}</footer>", "<pre>{}</pre>",
             "<div class=sidebar>{}</div>", "<main>{}</main>", "<script>{}</script>",
-            "<li><a href=/>{}</a>", "<blockquote>{}</blockquote>"]  # fmt: skip
+            "<li><a href=/>{}</a>", "<blockquote>{}</blockquote>",
+            "<article><h1>2024</h1><p>{}</article>", "<div id=comments>{}</div>"]  # fmt: skip
 sections = st.tuples(
     st.sampled_from(WRAPPERS),
     st.sampled_from(
@@ -94,9 +96,9 @@ sections = st.tuples(
 )  # fmt: skip
 
 
-@settings(quick, max_examples=500)
-@given(st.lists(sections, min_size=1, max_size=2))
-def test_the_quick_path_agrees_with_a_full_read(parts):
-    body = "".join(wrapper.format(text * times) for wrapper, text, times in parts)
-    page = read_page(texts.page(body).encode())
-    assert Detector().judge(page).language == Detector().judge(page, quick=False).language
+@settings(quick, max_examples=600)
+@given(st.lists(sections, min_size=1, max_size=3))
+def test_the_shortcut_agrees_with_the_full_path(parts):
+    body = texts.page("".join(wrapper.format(text * times) for wrapper, text, times in parts))
+    quick, full = detect(body.encode()), Detector().judge(read_page(body.encode()), quick=False)
+    assert (quick.language, quick.reason) == (full.language, full.reason)

@@ -20,10 +20,10 @@ _CJK, _CYRILLIC, _MONGOLIAN = map(letters_of, (Script.CJK, Script.CYRILLIC, Scri
 _MARKS = {JAPANESE: _KANA, CYRILLIC: f"{_VOWELS}эЭ", TRADITIONAL: _MONGOLIAN}
 _UNMARKED = {
     language: re.compile(f"[{_MARKS[language]}]([^{_MARKS[language]}]{{{length},}})")
-    for language, length in {JAPANESE: 20, CYRILLIC: 70, TRADITIONAL: 20}.items()
+    for language, length in {JAPANESE: 20, CYRILLIC: 35, TRADITIONAL: 20}.items()
 }
 # Running text, as opposed to names and menus: words without capitals, or a Chinese clause.
-_WORD = "[a-zß-ÿĀ-ɏά-ώа-џ\u0590-\u0e7f\uac00-\ud7a3]++[,.]?"
+_WORD = f"[{_MONGOLIAN}\u180b-\u180e\u202fa-zß-ÿĀ-ɏά-ώа-џ\u0590-\u0e7f\uac00-\ud7a3]++[,.᠂᠃]?"
 _PROSE = re.compile(rf" (?:{_WORD} ){{4,}}+|(?<![{_CJK}])[{_CJK}]{{6,}}+[，。！？]")
 _NEVER_DECIDES = "pre, footer, select, [id*=footer], [class*=footer]"
 _MAY_BE_BOILERPLATE = (

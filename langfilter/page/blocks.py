@@ -292,7 +292,7 @@ def _is_letter(alt: str, classes: str) -> bool:
         return False
     if "emoji" in classes or (len(alt) == 1 and "gaiji" in classes):
         return True
-    if ord(alt[0]) >= 0x1F000 or "\u2600" <= alt[0] <= "\u27bf":
+    if "\U0001f000" <= alt[0] <= "\U0001faff" or "\u2600" <= alt[0] <= "\u27bf":
         return not any(map(str.isalpha, alt))
     return len(alt.rstrip(_VARIATION_SELECTORS)) == 1 and "CJK" in unicodedata.name(alt[0], "")
 

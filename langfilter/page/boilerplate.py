@@ -28,7 +28,7 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> list
     """Return the ranges of blocks that are not main content.
 
     An element with the headline is never one: it was left open, or is named by mistake. Sidebars,
-    notices and comments count only if the article is seen to start somewhere else.
+    forms, notices and comments count only if the article is seen to start somewhere else.
     """
     blocks = layout.blocks
     unlinked = [0, *accumulate([block.size * (1 - block.linked) for block in blocks])]
@@ -50,7 +50,7 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> list
             or (box.hidden and is_minor and size < _LONGEST_HIDDEN)
         ):
             certain.append(range(box.start, box.end))
-        elif box.tag in ("aside", "nav") or _is_named_as_beside(box.names, is_forum):
+        elif box.tag in ("aside", "nav", "form") or _is_named_as_beside(box.names, is_forum):
             beside.append(range(box.start, box.end))
     if mains and not headline:
         certain += range(mains[0].start), range(mains[-1].end, len(blocks))

@@ -57,6 +57,7 @@ _CLOCK = re.compile(r"\D{0,6}\d\d?:\d\d")
 _SENTENCE_END = ("。", "！", "？")
 
 _LONGEST_DATELINE = 120
+_LONGEST_LABEL = 10
 _MOST_BESIDE_DATE = 60
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 4, 8
 
@@ -118,12 +119,13 @@ def _dateline(block: Block, is_headline: bool) -> str:
             continue
         while found := find_date(line):
             day, before, line = found
-            label = before + line[:8] if not _PUBLISHED.search(before) else ""
-            if _ANOTHER_DAY.search(label) and not _PUBLISHED.search(line[:8]):
+            # A label stands before its date, or after the last one.
+            label = before if find_date(line) else before + line[:_LONGEST_LABEL]
+            if _ANOTHER_DAY.search(label) and not _PUBLISHED.search(label):
                 continue
             beside = size_of(before + line)
             is_bare = beside <= _MOST_BESIDE_DATE and (
-                not is_headline or beside < 10 or bool(_CLOCK.match(line))
+                not is_headline or beside < _LONGEST_LABEL or bool(_CLOCK.match(line))
             )
             if (is_bare or _PUBLISHED.search(before)) and not line.endswith(_SENTENCE_END):
                 return day

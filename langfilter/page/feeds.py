@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from lxml import etree
 
@@ -15,6 +16,7 @@ _CDATA_OR_HTML_REFERENCE = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:lt|gt|amp|quot|apos);)", re.S
 )
 _PREFIX = re.compile(r"(</?)(?:content|dc|atom):")  # Often used without being declared.
+_VOID_TAG = re.compile(r"<((?:br|hr|img)\b[^<>]*+)(?<!/)>", re.I)
 _DECLARATION = re.compile(r"<\?xml[^<>]*>")
 
 
@@ -26,6 +28,7 @@ def parse_xml(source: str) -> etree._Element | None:
     except etree.XMLSyntaxError:
         source = _CONTROLS.sub("", source)
     source = _CDATA_OR_HTML_REFERENCE.sub(lambda match: match[1] or "&amp;", source)
+    source = _VOID_TAG.sub(r"<\1/>", source)
     source = _PREFIX.sub(r"\1", source)
     if source.rfind("<![CDATA[") > source.rfind("]]>"):
         source += "]]>"
@@ -46,12 +49,17 @@ def _parse(source: str, *, recover: bool) -> etree._Element | None:
 def feed_fields(feed: etree._Element) -> Iterator[str]:
     """Yield the HTML of each title, summary and body."""
     for element in feed.iter(*_TEXT_FIELDS):
-        if len(element):  # Atom allows XHTML in place of escaped HTML.
-            if next(element.iterdescendants(*_TEXT_FIELDS), None) is None:
-                children = (etree.tostring(child, encoding="unicode") for child in element)
-                yield (element.text or "") + "".join(children)
-        elif element.text:
-            yield element.text
+        # Atom allows XHTML in place of escaped HTML. Other fields are inside one left open.
+        children = takewhile(_has_no_field, element)
+        yield (element.text or "") + "".join([_markup(child) for child in children])
+
+
+def _has_no_field(element: etree._Element) -> bool:
+    return next(element.iter(*_TEXT_FIELDS, "{*}link"), None) is None
+
+
+def _markup(element: etree._Element) -> str:
+    return etree.tostring(element, encoding="unicode", with_tail=False) + (element.tail or "")
 
 
 def feed_links(feed: etree._Element) -> Iterator[tuple[str, str]]:

@@ -39,7 +39,7 @@ def find_headline(document: Document) -> Block | None:
         score += 1.5 * max((_overlap(key, title, site) for title in titles), default=0.0)
         names = f"{box.names} {block.names} {box.parent.names if box.parent else ''}"
         if _SITE_NAMES.search(names) or (key == last_part and 2 * len(key) < len(titles[0])):
-            score -= 1.2
+            score -= 1.8
         elif _HEADLINE_NAMES.search(names):
             score += 0.1
         score -= 0.3 * block.linked + 0.5 * box.hidden

@@ -133,7 +133,9 @@ def test_wrong_option(option):
     ids=range(12),
 )  # fmt: skip
 def test_main_content_decides(body, language, quick):
-    assert Detector().judge(read_page(page(body).encode()), quick=quick).language == language
+    read = read_page(page(body).encode())
+    verdict = Detector().detect_page(read) if quick else Detector().judge(read, quick=False)
+    assert verdict.language == language
 
 
 def test_share_counts_the_whole_page():
@@ -143,10 +145,18 @@ def test_share_counts_the_whole_page():
 
 
 @pytest.mark.parametrize("text", [ENGLISH, CHINESE, JAPANESE, MONGOLIAN])
-def test_a_clear_page_is_not_parsed(text):
-    clear = read_page(page(f"<p>{text}" * 40).encode())
+def test_a_clear_page_needs_no_extraction(text):
+    clear = read_page(page(f"<p>{text}" * 400).encode())
     Detector().detect_page(clear)
     assert "content" not in vars(clear)
+    assert ("document" in vars(clear)) == (text in (JAPANESE, MONGOLIAN))
+
+
+def test_a_page_that_may_be_stored_is_judged_on_its_text():
+    body = page(f"<p>{JAPANESE}" * 40).encode()
+    wanted, unwanted = read_page(body), read_page(body)
+    assert Detector().judge(wanted) .language == Detector().judge(unwanted, {"mn-Cyrl"}).language
+    assert ("content" in vars(wanted), "content" in vars(unwanted)) == (True, False)
 
 
 def test_the_library_imports_no_scrapy():

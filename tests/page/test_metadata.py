@@ -1,0 +1,101 @@
+import pytest
+
+from langfilter import read_page
+from tests.texts import JAPANESE, page
+
+SITE = '<meta property="og:site_name" content="山田新聞">'
+
+
+def read(body, title=""):
+    return read_page(page(body, title).encode())
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "expected"),
+    [
+        ("図書館が夜も開く | 山田新聞", "<h1>山田新聞</h1><h2>図書館が夜も開く</h2>", "図書館が夜も開く"),
+        ("山田新聞", "<h1 class=logo>山田新聞</h1><h1>図書館が夜も開く</h1>", "図書館が夜も開く"),
+        ("図書館が夜も開く - 山田新聞", "<div>図書館が夜も開く</div>", "図書館が夜も開く"),
+        ("駅前の図書館が夜も開く：新聞", "<h1>駅前の図書館が夜も開く<br>山田花子</h1>", "駅前の図書館が夜も開く"),
+        ("", "<h2>■ 図書館が夜も開く</h2>", "図書館が夜も開く"),
+        ("図書館が夜も開く | 山田新聞", SITE, "図書館が夜も開く"),
+        ("山田新聞 - 図書館が夜も開く", SITE, "図書館が夜も開く"),
+        ("東京 - 大阪", "<svg><title>icon</title></svg>", "東京 - 大阪"),
+    ],
+)  # fmt: skip
+def test_title(title, body, expected):
+    assert read(f"{body}<p>{JAPANESE}", title).title == expected
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        '<meta property="article:published_time" content="2024-05-03T23:30:00+09:00">',
+        '<script type="application/ld+json">{"datePublished": "2024-05-03",}</script>',
+        '<time itemprop="datePublished" datetime="2024-05-03">先週</time>',
+        '<p><time datetime="2024-05-03">先週</time>',
+        *(
+            f"<p>{line}</p>"
+            for line in (
+                "2024年5月3日 10:01", "２０２４年５月３日（金）", "令和6年5月3日", "R6.5.3", "2024/05/03",
+                "2024年(令和6年)5月3日", "2024 оны 5 дугаар сарын 3", "2024 оны 05-р сарын 03",
+                "May 3, 2024", "3. Mai 2024", "03.05.2024", "更新日：2024年6月1日 公開日：2024年5月3日",
+            )
+        ),
+    ],
+)  # fmt: skip
+def test_published(stated):
+    assert read(f"<article><h1>図書館</h1>{stated}<p>{JAPANESE}</article>").published == "2024-05-03"
+
+
+def test_the_first_year_of_an_era():
+    assert read(f"<h1>図書館</h1><p>令和元年5月1日<p>{JAPANESE}").published == "2019-05-01"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["", "2024年2月30日", "開催日：2024年5月3日", "2024年5月3日に開きます。", "05/03/2024"],
+)  # fmt: skip
+def test_no_day_of_publication(line):
+    assert read(f"<h1>図書館</h1><p>{line}<p>{JAPANESE}").published == ""
+
+
+def test_links():
+    document = read(
+        "<base href=/b/><link rel=stylesheet href=s.css><link rel=next href=2><link rel=alternate "
+        "hreflang=mn href=mn><link rel=alternate type=application/rss+xml href=feed><a name=top>"
+        "</a><a href=a>案内</a><a href=i><img alt=地図></a><area href=m><iframe src=f></iframe>"
+    ).document
+    assert (document.base, document.frames) == ("/b/", ["f"])
+    assert document.links == [
+        ("2", "", ""), ("mn", "", "mn"), ("feed", "", ""), ("a", "案内", ""), ("i", "地図", ""),
+        ("m", "", ""), ("f", "", ""),
+    ]  # fmt: skip
+
+
+def test_a_frameset_has_frames_and_keeps_the_body_after_it():
+    frames = read_page(f"<frameset><frame src=a><frame src=b></frameset><p>{JAPANESE}".encode())
+    assert (frames.document.frames, frames.text) == (["a", "b"], JAPANESE)
+
+
+def test_meta_tags():
+    document = read(
+        "<link rel=Canonical href=' /a '><meta name=ROBOTS content=noindex><meta name=langfilter "
+        "content=nofollow><noscript><meta http-equiv=refresh content='0;/no'></noscript>"
+        "<meta http-equiv=Refresh content='0;/yes'>"
+    ).document
+    assert (document.canonical, document.refresh) == ("/a", "0;/yes")
+    assert document.robots == ["noindex", "nofollow"]
+
+
+def test_scripts():
+    data = "<script type=application/json>{}</script>"
+    assert not read(data).document.has_scripts
+    document = read(f"{data}<script>a()</script><a onclick=b() href=javascript:c()>").document
+    assert (document.has_scripts, document.scripts) == (True, ["a()", "b()", "javascript:c()"])
+
+
+def test_an_excerpt_needs_only_the_start_of_the_page():
+    long = read(f"<script>hidden()</script>{f'<p>{JAPANESE}' * 999}")
+    assert long.excerpt.startswith(JAPANESE)
+    assert "document" not in vars(long)
