@@ -10,7 +10,19 @@ quick = settings(derandomize=True, deadline=None, database=None, max_examples=20
 FRAGMENTS = [
     *"< > <!-- --> <p> </p> <a <script> </html> <rss> <title> <![CDATA[ ]]> &# &#x ;".split(),
     *('{"', '"', "\\u"),
-    *("<a href=x>", "</a>", "<main>", "<h1>", "<table><th>", "<pre>", "<rt>", "\0", "\x1b$B", "9" * 50, "\ud800"),
+    *(
+        "<a href=x>",
+        "</a>",
+        "<main>",
+        "<h1>",
+        "<table><th>",
+        "<pre>",
+        "<rt>",
+        "\0",
+        "\x1b$B",
+        "9" * 50,
+        "\ud800",
+    ),
     *(texts.JAPANESE, texts.MONGOLIAN, texts.MENKSOFT, texts.ZCODE),
 ]
 soup = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3)).map("".join)

@@ -14,7 +14,7 @@ from langfilter.detection.japanese.published import published_confidence
 from langfilter.detection.mongolian.matcher import Match, Matcher
 from langfilter.detection.mongolian.profile import Profile
 from langfilter.detection.ngrams import NgramTable
-from langfilter.detection.prefilter import has_rival, without_wanted_script
+from langfilter.detection.prefilter import has_wanted_text, unrivalled_part, without_wanted_script
 from langfilter.detection.scripts import Script
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
@@ -99,10 +99,15 @@ class Detector:
             return self._judge_dominant(page, opening).verdict
         whole = whole_page(page)
         verdict, clearance = self._judge_dominant(page, whole)
-        if clearance < _CLEAR or has_rival(page, whole, verdict.language):
+        if clearance < _CLEAR:
             return None
-        # The confidence is only an estimate, so it must not decide.
-        return None if verdict.language and self.min_confidence else verdict
+        if not verdict.language:
+            return None if has_wanted_text(page, whole) else verdict
+        # The confidence here is only an estimate, so it must not decide.
+        if self.min_confidence or not (part := unrivalled_part(page, whole, verdict.language)):
+            return None
+        second, clearance = self._judge_dominant(page, part)
+        return verdict if second.language == verdict.language and clearance >= _CLEAR else None
 
     def _judge_content(self, page: Page) -> Verdict:
         if page.unreadable:

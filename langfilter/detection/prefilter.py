@@ -1,15 +1,14 @@
 """The two shortcuts, by which a page is judged without finding its main content."""
 
 import re
+from copy import copy
 from itertools import islice
-
-from turbohtml import Element
 
 from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import Dominant, of_text
 from langfilter.detection.scripts import Script, ScriptCounts, letters_of
 from langfilter.page import Page
-from langfilter.page.text import size_of, squeeze
+from langfilter.page.text import size_of
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 
 _KANA = "\u3041-\u30fa\uff66-\uff9f"
@@ -25,9 +24,8 @@ _UNMARKED = {
 # Running text, as opposed to names and menus: words without capitals, or a Chinese clause.
 _WORD = f"[{_MONGOLIAN}\u180b-\u180e\u202fa-zß-ÿĀ-ɏά-ώа-џ\u0590-\u0e7f\uac00-\ud7a3]++[,.᠂᠃]?"
 _PROSE = re.compile(rf" (?:{_WORD} ){{4,}}+|(?<![{_CJK}])[{_CJK}]{{6,}}+[，。！？]")
-_NEVER_DECIDES = "pre, footer, select, [id*=footer], [class*=footer]"
 _MAY_BE_BOILERPLATE = (
-    "a, aside, nav, header, footer, form, blockquote, pre, [hidden], "
+    "a, aside, nav, header, footer, form, select, blockquote, pre, [hidden], "
     + ", ".join(
         f"[{attribute}*={name} i]"
         for attribute in ("id", "class")
@@ -44,12 +42,11 @@ _SIGNS = {
 
 # Fitted so that the shortcuts agree with the full path on every saved page and case.
 _LEAST_OPENING_LETTERS = 20
-_LEAST_PAGE_LETTERS = 200
-_LETTERS_PER_SIGN = 4
+_LEAST_LETTERS = 100
+_LETTERS_PER_SIGN = 8
 _MOST_STRAY_SHARE = 0.005
 _OUTWEIGHS = 4
 _MOST_STRAY_LETTERS = 20
-_MOST_RIVAL_PROSE = 50
 _MOST_RIVAL_SHARE = 0.25
 _SAMPLE = 256
 
@@ -62,29 +59,25 @@ def without_wanted_script(page: Page) -> Dominant | None:
     return opening if opening.letters >= _LEAST_OPENING_LETTERS else None
 
 
-def has_rival(page: Page, whole: Dominant, language: str | None) -> bool:
-    """Whether a language other than the whole page's has enough text to be the main content."""
-    if whole.letters < _LEAST_PAGE_LETTERS:
-        return True
-    if language is None:
-        return any(_has_text_in(wanted, page, whole) for wanted in ALL)
+def has_wanted_text(page: Page, whole: Dominant) -> bool:
+    """Whether a page that is mostly in another language may have its content in one of ours."""
+    return whole.letters < _LEAST_LETTERS or any(_has_text_in(tag, page, whole) for tag in ALL)
+
+
+def unrivalled_part(page: Page, whole: Dominant, language: str) -> Dominant | None:
+    """Return what is left of a page without anything that may be boilerplate.
+
+    It is ``None`` if another language has enough text, anywhere, to be the main content instead.
+    """
     unmarked = _unmarked(whole.text, language)
     if sum(ScriptCounts(unmarked, _SAMPLE).weights.values()) > _MOST_RIVAL_SHARE * whole.letters:
-        return True
-    if not page.document.has_boilerplate or (prose := _prose_size(unmarked)) <= _MOST_RIVAL_PROSE:
-        return False
-    root = page.document.root
-    if _OUTWEIGHS * prose < _least_article_size(root, size_of(whole.text) - size_of(unmarked)):
-        return False
-    idle = _text_of([each for each in root.select(_NEVER_DECIDES) if not each.find("h1")])
-    return prose - _prose_size(_unmarked(idle, language)) > _MOST_RIVAL_PROSE
-
-
-def _least_article_size(root: Element, size: int) -> int:
-    """Return how much of a language's text is left without all that may be boilerplate."""
-    main = root.find("main") or root.find("article")
-    outside = size_of(squeeze(root.text)) - size_of(squeeze(main.text)) if main else 0
-    return size - outside - size_of(_text_of((main or root).select(_MAY_BE_BOILERPLATE)))
+        return None
+    part = whole
+    if page.document.has_boilerplate:
+        root = page.document.root
+        part = of_text(copy(root.find("main") or root).remove(_MAY_BE_BOILERPLATE).text)
+    rival = sum(map(size_of, _PROSE.findall(unmarked)))
+    return part if part.letters > max(_LEAST_LETTERS, _OUTWEIGHS * rival) else None
 
 
 def _has_text_in(language: str, page: Page, whole: Dominant) -> bool:
@@ -102,12 +95,3 @@ def _unmarked(text: str, language: str) -> str:
     if language == CYRILLIC:  # A passage may have only back vowels, but then some are long.
         text = text.replace("аа", "э").replace("оо", "э").replace("уу", "э")
     return "\n".join(_UNMARKED[language].findall(_MARKS[language][0] + text))
-
-
-def _prose_size(text: str) -> int:
-    return sum(map(size_of, _PROSE.findall(text)))
-
-
-def _text_of(elements: list[Element]) -> str:
-    chosen = set(elements)
-    return squeeze(" ".join([each.text for each in elements if chosen.isdisjoint(each.ancestors)]))

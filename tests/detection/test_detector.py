@@ -155,7 +155,7 @@ def test_a_clear_page_needs_no_extraction(text):
 def test_a_page_that_may_be_stored_is_judged_on_its_text():
     body = page(f"<p>{JAPANESE}" * 40).encode()
     wanted, unwanted = read_page(body), read_page(body)
-    assert Detector().judge(wanted) .language == Detector().judge(unwanted, {"mn-Cyrl"}).language
+    assert Detector().judge(wanted).language == Detector().judge(unwanted, {"mn-Cyrl"}).language
     assert ("content" in vars(wanted), "content" in vars(unwanted)) == (True, False)
 
 

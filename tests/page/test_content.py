@@ -87,13 +87,16 @@ def test_prose_that_is_marked_up_as_headings_stays():
 
 
 def test_the_headlines_of_an_index_page_are_content():
-    index = read("".join(f"<div><a href=/{n}>{n}日に{HEADLINE}と市が発表</a></div>" for n in range(9)))
+    index = read(
+        "".join(f"<div><a href=/{n}>{n}日に{HEADLINE}と市が発表</a></div>" for n in range(9))
+    )
     assert index.has_main_content
     assert index.text.count(HEADLINE) == 9
 
 
 @pytest.mark.parametrize(
-    "body", ["", "<div>en</div>", "<img src=a.png>", f"<div class=menu>{MENU}</div>", "<h1>案内</h1>"]
+    "body",
+    ["", "<div>en</div>", "<img src=a.png>", f"<div class=menu>{MENU}</div>", "<h1>案内</h1>"],
 )
 def test_a_page_of_menus_has_no_main_content(body):
     menus = read(body)

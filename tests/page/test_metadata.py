@@ -45,7 +45,9 @@ def test_title(title, body, expected):
     ],
 )  # fmt: skip
 def test_published(stated):
-    assert read(f"<article><h1>図書館</h1>{stated}<p>{JAPANESE}</article>").published == "2024-05-03"
+    assert (
+        read(f"<article><h1>図書館</h1>{stated}<p>{JAPANESE}</article>").published == "2024-05-03"
+    )
 
 
 def test_the_first_year_of_an_era():

@@ -111,7 +111,9 @@ def test_json_values_count_and_keys_do_not():
     assert text_of(document[: document.index("</p>") - 3]) == JAPANESE[:-1]
 
 
-@pytest.mark.parametrize("text", ["<br> if a<b then <p>", '["引用", 1]\nその続き', "see <rss> tags"])
+@pytest.mark.parametrize(
+    "text", ["<br> if a<b then <p>", '["引用", 1]\nその続き', "see <rss> tags"]
+)
 def test_plain_text_that_looks_like_something_else(text):
     assert text_of(text, "text/plain") == text
 
