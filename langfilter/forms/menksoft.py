@@ -2,20 +2,29 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from langfilter.forms.strokes import Chart
+from langfilter.forms.traditional import NIRUGU, VOWEL_SEPARATOR
 
 CODES = range(0xE234, 0xE350)
 """The signs, then the letters."""
 LETTER_CODES = CODES[48:]
 LETTERS = f"{LETTER_CODES[0]:c}-{LETTER_CODES[-1]:c}"
-"""For use in a character class."""
+SIGNS = f"{CODES[0]:c}-{LETTER_CODES[0] - 1:c}"
+"""Like LETTERS, for use in a character class."""
+CODE = re.compile(f"[{SIGNS}{LETTERS}]")
+FOREIGN_WORD = re.compile(f"[\ue365-\ue499](?:[{LETTERS}]|(?<=[{LETTERS}].))")
+"""The codes for Todo, Xibe and Manchu follow. Those scripts share the other glyphs."""
 LETTER_RUN = re.compile(f"[{LETTERS}]+")
+WORD = f"[{LETTERS}][{LETTERS}{NIRUGU}]*+"
 
 _CHART = Path(__file__).parent / "data" / "menksoft.tsv"
+_SIGN = re.compile(f"[{SIGNS}]")
 _DETACHED_VOWEL = re.compile(f"(?<=[{LETTERS}])(?=[\ue26a\ue274])")
-_VOWEL_SEPARATOR = "\u180e"
 _LEAST_RIGHT_ENDS = 0.6  # Codes picked at random get 0.4.
 
 
@@ -30,7 +39,38 @@ def to_unicode_letters(text: str) -> str:
     """Convert letter for letter. That is enough to search, but is no faithful spelling."""
     chart = _chart()
     text = chart.missing_space.sub(" ", text)
-    return _DETACHED_VOWEL.sub(_VOWEL_SEPARATOR, text).translate(chart.letters)
+    return _DETACHED_VOWEL.sub(VOWEL_SEPARATOR, text).translate(chart.letters)
+
+
+def shape(word: str) -> str:
+    return _strokes().shape("".join(LETTER_RUN.findall(word)))
+
+
+def letters(word: str) -> str:
+    return to_unicode_letters(word.replace(NIRUGU, ""))
+
+
+def whole_words(runs: list[str]) -> Iterator[str]:
+    """Yield the words of several glyphs that end as words do."""
+    chart = _chart()
+    for run in runs:
+        for word in _strokes().part_words(run).split(" "):
+            if len(word) > 1 and word[-1] in chart.closers:
+                yield word
+
+
+def is_one_vowel(text: str) -> bool:
+    """Such a glyph can be a whole word."""
+    return text in _chart().openers and text in _strokes().finals
+
+
+def tidy(text: str) -> str:
+    """Convert the signs, and part the words."""
+    return _strokes().part_words(convert_signs(text))
+
+
+def convert_signs(text: str) -> str:
+    return _SIGN.sub(lambda sign: sign[0].translate(_chart().letters), text)
 
 
 def is_written_as_words(runs: list[str]) -> bool:
@@ -62,3 +102,8 @@ def _chart() -> _Chart:
         closers=drawn("final", "isolate"),
         missing_space=re.compile(f"(?<=[{only('final')}])(?=[{only('initial')}])"),
     )
+
+
+@cache
+def _strokes() -> Chart:
+    return Chart("menksoft-strokes.tsv")

@@ -1,0 +1,96 @@
+"""The spellings that one typed word may have, and what each costs before its neighbours count.
+
+A cost says how unlikely something is, in tenths of a nat.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import ne
+
+from langfilter.conversion.letter_model import LetterModel
+from langfilter.conversion.shapes import align
+from langfilter.conversion.tables import APART, JOINED, Entry, Tables, bare
+from langfilter.conversion.words import LONGEST_WORD, UNICODE, Form, in_house_style
+
+CACHE_SIZE = 60_000
+
+# Fitted to held-out sources, both clean and with look-alike letters swapped.
+_NEW_WORD = 25
+_SLIP = 30
+_CHANGED_LETTER, _MOST_CHANGES = 4, 3
+_JOINED_BUT_NO_SUFFIX = 30
+_NEVER = 1000
+# Native Menksoft has the codes of u and ü for o and ö about as often as not. It has t for a first
+# d, and d for a later t. Other codes are right nine times in ten.
+_VAGUE_FIRST, _VAGUE_LATER = "ᠤᠦᠲ", "ᠤᠦᠳ"
+_VAGUE_CODE, _TELLING_CODE = 5, 20
+_CODES_OF_A_NEW_WORD = 3  # They count this much more, because the letter model is often wrong.
+# Fitted to Menksoft names, and to codes picked at random.
+_LIKELY_WORD, _LIKELY_STROKE, _FEWEST_STROKES = 120, 25, 3
+
+
+@dataclass(slots=True)
+class Candidates:
+    spellings: list[str]
+    costs: list[int]
+    clues: dict[str, list[int]]
+    is_slip: bool = False
+    """Whether the typed spelling is far less likely than another."""
+
+
+class Lexicon:
+    """The table of words, and the letter model for the shapes that it lacks."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._letters = LetterModel(tables)
+        self._entry = lru_cache(CACHE_SIZE)(self._look_up)
+
+    def is_likely(self, shape: str) -> bool:
+        if shape in self._tables.words:
+            return True
+        costs = self._entry(shape).costs if _FEWEST_STROKES <= len(shape) <= LONGEST_WORD else []
+        return bool(costs) and costs[0] < _LIKELY_WORD + _LIKELY_STROKE * len(shape)
+
+    def candidates(self, form: Form, shape: str, typed: str, is_joined: bool) -> Candidates:
+        spellings, costs, clues = self._entry(shape)
+        if not spellings or spellings == [typed]:
+            return Candidates(spellings, costs, clues)
+        limit = costs[0] + _SLIP
+        letters = list(map(bare, spellings))
+        if typed and typed not in letters and (glyphs := align(typed, shape)):
+            spellings, letters = [*spellings, typed], [*letters, typed]
+            costs = [*costs, _NEW_WORD + self._letters.cost(glyphs)]
+        is_slip = typed not in letters or costs[letters.index(typed)] > limit
+        weight = 1 if shape in self._tables.words else _CODES_OF_A_NEW_WORD
+        totals = []
+        for spelling, other, cost in zip(spellings, letters, costs, strict=True):
+            if form is not UNICODE:
+                cost += _NEVER if spelling[0] == APART else weight * _against_codes(typed, other)
+            elif other != typed:
+                # No word becomes a slip, so that a second run trusts the text no less.
+                cost += _NEVER if cost > limit and not is_slip else _distance(typed, other)
+            totals.append(cost + _JOINED_BUT_NO_SUFFIX * (is_joined and spelling[0] != JOINED))
+        return Candidates(spellings, totals, clues, is_slip)
+
+    def _look_up(self, shape: str) -> Entry:
+        if row := self._tables.words.get(shape):
+            return Entry.parse(row)
+        found = self._letters.spellings(shape)
+        spellings = [in_house_style(letters, shape) for _, letters in found]
+        return Entry(spellings, [_NEW_WORD + cost for cost, _ in found], {})
+
+
+def _distance(typed: str, letters: str) -> int:
+    changes = sum(map(ne, typed, letters)) if len(typed) == len(letters) else _MOST_CHANGES
+    return _CHANGED_LETTER * min(changes, _MOST_CHANGES)
+
+
+def _against_codes(typed: str, letters: str) -> int:
+    if len(typed) != len(letters):
+        return _TELLING_CODE + _VAGUE_CODE
+    return sum(
+        _VAGUE_CODE if named in (_VAGUE_LATER if at else _VAGUE_FIRST) else _TELLING_CODE
+        for at, named in enumerate(typed)
+        if named != letters[at]
+    )

@@ -1,0 +1,96 @@
+"""The traditional words of a line, in any form, and the clues that they give to each other."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from langfilter.conversion.letter_model import HARMONY, NEUTRAL
+from langfilter.conversion.shapes import align, shape_of
+from langfilter.conversion.tables import APART, JOINED
+from langfilter.forms import menksoft, zcode
+from langfilter.forms.traditional import (
+    JOINER,
+    LETTERS,
+    NIRUGU,
+    SELECTORS,
+    SUFFIX_SPACE,
+    VOWEL_SEPARATOR,
+    VOWELS,
+)
+
+LONGEST_WORD = 80
+
+_JOINING_GAPS = SUFFIX_SPACE + VOWEL_SEPARATOR
+_TAKES_SUFFIXES = f"[\\w{SELECTORS}{JOINER}{menksoft.LETTERS}%)\\]»”’）〉》』」〕︶︾﹀﹄]"
+_GAP = f"(?:(?<={_TAKES_SUFFIXES}) [{_JOINING_GAPS}]?|[{_JOINING_GAPS}])?"
+_BODY = f"[{LETTERS}{SELECTORS}{NIRUGU}{JOINER}]"
+_NO_LETTER = re.compile(f"[^{LETTERS}{VOWEL_SEPARATOR}]")
+# Some write the i of a diphthong as y, yi or ii.
+_DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?<!ᠢ)(?:[ᠶᠢ]ᠢ(?=[^ᠶᠢ])|ᠶ$)")
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    word: re.Pattern[str]
+    """Its one group is a word with the gap before it."""
+    shape: Callable[[str], str]
+    """Takes a word, after the space of a suffix if it has one. Gives "" for what must stay."""
+    letters: Callable[[str], str]
+    """The letters that the typist chose, or "" if the form does not show them."""
+
+
+def _unicode_shape(word: str) -> str:
+    # A joiner or a nirugu is typed on purpose, for an abbreviation or a part of a word.
+    return "" if JOINER in word or NIRUGU in word or len(word) > LONGEST_WORD else shape_of(word)
+
+
+UNICODE = Form(
+    re.compile(f"({_GAP}{_BODY}++(?:{VOWEL_SEPARATOR}[ᠠᠡ][{SELECTORS}]?(?!{_BODY}))?)"),
+    _unicode_shape,
+    lambda word: _NO_LETTER.sub("", word),
+)
+MENKSOFT = Form(re.compile(f"({_GAP}{menksoft.WORD})"), menksoft.shape, menksoft.letters)
+ZCODE = Form(re.compile(f"({_GAP}{zcode.WORD})"), zcode.shape, lambda _: "")
+FORMS = UNICODE, MENKSOFT, ZCODE
+
+
+def split_gap(token: str) -> tuple[str, str]:
+    """Return the space of a suffix, a plain space or nothing, and then the word."""
+    word = token.lstrip(" " + _JOINING_GAPS)
+    gap = token[: len(token) - len(word)]
+    return (SUFFIX_SPACE if gap.strip(" ") else gap), word
+
+
+def with_plain_diphthongs(letters: str) -> str:
+    return _DIPHTHONG.sub("ᠢ", letters)
+
+
+def in_house_style(letters: str, shape: str) -> str:
+    """Write each diphthong with a plain i, if the shape allows."""
+    plain = with_plain_diphthongs(letters)
+    return plain if plain != letters and align(plain, shape) else letters
+
+
+def neighbour_clues(shape: str) -> tuple[str, str]:
+    """The clues that a shape gives to the word after it, and to the word before it."""
+    any_style = shape.replace("YI", "II")
+    return "<" + any_style, ">" + any_style
+
+
+NO_WORD_BEFORE, NO_WORD_AFTER = neighbour_clues(".")
+_NUMBER_BEFORE = neighbour_clues("0")[0]
+
+
+def clues_of_text(text: str) -> tuple[str, str]:
+    """Stand-ins for the ending and the shape of the word before, when other text comes between."""
+    return ("0", _NUMBER_BEFORE) if text[-1:].isdigit() else (".", NO_WORD_BEFORE)
+
+
+def ending(spelling: str, before: str) -> str:
+    """The clue for a suffix to agree with: harmony, and whether a vowel comes last."""
+    harmony = before[0] if spelling[0] in (JOINED, APART) else NEUTRAL
+    for letter in reversed(spelling):
+        if letter in HARMONY:
+            harmony = HARMONY[letter]
+            break
+    return harmony + ("v" if spelling[-1] <= VOWELS[-1] else "c")
