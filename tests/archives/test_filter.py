@@ -14,6 +14,7 @@ from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.records import completed
 from langfilter.corpus.stats import Stats
 from langfilter.detection.byte_filter import ByteFilter
+from langfilter.detection.mongolian.training import count_words
 from langfilter.urls import url_id
 from langfilter.verdict import parse_languages
 from tests import texts
@@ -180,6 +181,14 @@ def test_an_input_is_read_again_when_it_or_a_threshold_changes(tmp_path, out):
     assert [run(), run(), run(min_confidence=0.1)] == [1, 0, 1]
     path.write_text(japanese(1), encoding="utf-8")
     assert (run(), len(records(out))) == (1, 2)
+
+    [counts] = [each for each in count_words([[texts.MONGOLIAN]]).values() if each.words]
+    for words in (3, 4):
+        counts.profile(words).save(profile := tmp_path / "profile.json")
+        assert [run(profiles=[profile]), run(profiles=[profile])] == [1, 0]
+
+    path.write_bytes(response("/", b"") + b"damage")
+    assert [run(), run()] == [1, 1]
 
 
 def test_what_version_1_misread_is_read_again(tmp_path, out):

@@ -1,8 +1,10 @@
 import gzip
+import io
 import json
 import random
 import time
-from itertools import chain
+from itertools import chain, islice
+from types import SimpleNamespace
 
 import pytest
 
@@ -63,15 +65,19 @@ def test_a_broken_download_goes_on_where_it_stopped(serve, ranges):
     assert len(site.hits) == 3
 
 
-def test_the_tries_start_again_when_bytes_arrive(serve, monkeypatch):
-    def read_from(url, versions, start):
-        yield ARCHIVE[start : start + 100_000]
-        if start + 100_000 < len(ARCHIVE):
-            raise ConnectionResetError
+def test_the_tries_start_again_when_bytes_arrive():
+    class BreaksAfterOneRead(io.BytesIO):
+        reads = 0
 
-    monkeypatch.setattr(remote, "_http_from", read_from)
-    items, damage = download(serve().url)
-    assert (len(items), damage) == (30, [])
+        def read(self, size):
+            self.reads += 1
+            if self.reads > 1:
+                raise ConnectionResetError
+            return super().read(100_000)
+
+    files = SimpleNamespace(open=lambda url, block_size: BreaksAfterOneRead(ARCHIVE))
+    chunks = remote.remote_source("mock://a", files=files).chunks()
+    assert b"".join(islice(chunks, 20)) == ARCHIVE
 
 
 def test_a_file_that_changes_meanwhile_is_not_spliced(serve):

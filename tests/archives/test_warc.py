@@ -7,8 +7,10 @@ import brotli
 import pytest
 
 from langfilter import Reason
+from langfilter.archives import compression
 from langfilter.archives.dates import parse_date
 from langfilter.archives.http import headers_of, reason_to_skip
+from langfilter.archives.streams import CHUNK
 from tests.texts import JAPANESE, japanese, page
 from tests.warcs import PACKINGS, arc_records, japanese_records, response, warc_record
 
@@ -90,11 +92,25 @@ def test_each_stretch_of_damage_is_reported(read):
     assert f"byte {len(first):,} " in damage[0]
 
 
-def test_a_record_with_a_bad_checksum_is_left_out(read):
+@pytest.mark.parametrize("step", [1, 1 << 15])
+def test_a_record_with_a_bad_checksum_is_left_out(read, monkeypatch, step):
+    monkeypatch.setattr(compression, "_STEP", step)
     parts = [gzip.compress(record, 0) for record in japanese_records(3)]
     parts[1] = parts[1].replace(b"<body>", b"<BODY>")
     items, damage = read(b"".join(parts))
     assert ([item.url[-1] for item in items], len(damage)) == (["0", "2"], 1)
+
+
+def test_what_only_looks_like_members_is_passed(read):
+    first, second = map(gzip.compress, japanese_records(2))
+    items, damage = read(first + b"\x1f\x8b\x08" * 10_000 + second)
+    assert (len(items), len(damage)) == (2, 1)
+
+
+def test_a_record_is_found_wherever_it_starts_in_a_chunk(read):
+    first, second = japanese_records(2)
+    for zeros in range(2 * CHUNK - 12, 2 * CHUNK + 2):
+        assert len(read(first + bytes(zeros) + second)[0]) == 2
 
 
 def test_a_cut_member_does_not_take_the_next_ones_with_it(read):

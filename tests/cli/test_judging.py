@@ -3,6 +3,7 @@ import json
 import re
 
 import pytest
+from typer.testing import CliRunner
 
 from langfilter import __version__
 from langfilter.cli import app
@@ -109,7 +110,7 @@ def test_output_under_an_ascii_locale():
 
 @pytest.mark.parametrize("name", [command.name for command in app.registered_commands])
 def test_every_command_has_help_with_an_example(name):
-    assert f"Example: langfilter {name}" in langfilter(name, "--help").stdout
+    assert f"Example: langfilter {name}" in CliRunner().invoke(app, [name, "--help"]).stdout
 
 
 def test_version_and_usage_mistakes():
