@@ -58,6 +58,16 @@ class Hint(IntEnum):
     """A sitemap that nobody listed."""
 
 
+class Suspicion(IntEnum):
+    """Why a URL may belong to a trap."""
+
+    NONE = 0
+    VARIANT = 1
+    """Only its query tells it from an earlier URL."""
+    BARREN_SOURCE = 2
+    """Only pages without new text link to it."""
+
+
 class Stage(IntEnum):
     DONE = 0
     QUEUED = 1
@@ -122,8 +132,7 @@ class Entry(NamedTuple):
     referrer_lane: int | None = None
     misses: int = 0
     """The off-language pages crossed in a row to get here."""
-    is_suspect: bool = False
-    """It may belong to a trap."""
+    suspicion: Suspicion = Suspicion.NONE
     hops: int = 0
     """The redirects followed in a row to get here."""
     was_sent: bool = False
@@ -167,7 +176,8 @@ class Entry(NamedTuple):
             row += _BLANK[len(row) :]
             row[2:5] = Kind(row[2]), Hint(row[3]), Stage(row[4])
             entry = cls(*row)
-            return entry._replace(outcome=Outcome(entry.outcome)) if entry.outcome else entry
+            outcome = Outcome(entry.outcome) if entry.outcome else None
+            return entry._replace(suspicion=Suspicion(entry.suspicion), outcome=outcome)
         except (ValueError, TypeError):
             raise ForeignData from None
 

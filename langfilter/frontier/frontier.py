@@ -18,6 +18,7 @@ from langfilter.frontier.entries import (
     Kind,
     Lease,
     Outcome,
+    Suspicion,
     Visit,
     key_of,
     origin_of,
@@ -68,7 +69,7 @@ class Frontier:
 
     def add(self, links: Iterable[Found], depth: int = 1) -> None:
         """Queue URLs that no page links to."""
-        entries = self._queueing.linked(Entry(""), Context(depth, 1, is_suspect=False), links)
+        entries = self._queueing.linked(Entry(""), Context(depth, 1, is_barren=False), links)
         self._scheduler.transact(partial(self._queueing.add, entries=entries))
 
     def covers(self, host: str) -> bool:
@@ -116,11 +117,13 @@ class Frontier:
         """Pages with equal contexts pass the same on to a link, so it need be given only once."""
         context = _context(lease.entry, visit)
         depth = context.depth if self._options.max_depth is not None else 0
-        return depth, min(context.misses, MOST_MISSES + 1), context.is_suspect
+        return depth, min(context.misses, MOST_MISSES + 1), context.is_barren
 
     def finish(self, lease: Lease, visit: Visit, links: Iterable[Found] = ()) -> None:
         """Mark a URL as done, and queue what it led to."""
         source, links = lease.entry, list(links)
+        if visit.outcome == Outcome.LISTING and not visit.is_feed:
+            source = source._replace(kind=Kind.SITEMAP)  # A seed or a link may turn out to be one.
         plain = (link for link in links if not link.is_redirect)
         entries = self._queueing.linked(source, _context(source, visit), plain)
         # A seed with content of its own has not moved, so it brings in no new site.
@@ -145,7 +148,7 @@ class Frontier:
 
     def store_robots(self, lease: Lease, text: str, delay: float, sitemaps: list[str]) -> None:
         listed = [Found(url, kind=Kind.SITEMAP) for url in sitemaps]
-        entries = self._queueing.linked(lease.entry, Context(1, 1, is_suspect=False), listed)
+        entries = self._queueing.linked(lease.entry, Context(1, 1, is_barren=False), listed)
         guess = f"{lease.origin}/sitemap.xml"
         if not self.covers(lease.host):
             entries = []  # It only keeps another site's sitemap.
@@ -185,10 +188,10 @@ class Frontier:
 
 def _context(source: Entry, visit: Visit) -> Context:
     if source.kind == Kind.SITEMAP:  # Its pages count as one link from a site's home page.
-        return Context(1, 1, is_suspect=False)
+        return Context(1, 1, is_barren=False)
     misses = 0 if visit.is_wanted else source.misses + 1
     if visit.new_text is None:
-        is_suspect = source.is_suspect or visit.outcome == Outcome.SOFT_404
+        barren = source.suspicion == Suspicion.BARREN_SOURCE or visit.outcome == Outcome.SOFT_404
     else:
-        is_suspect = is_barren(source.url, visit.new_text)
-    return Context(source.depth + 1, misses, is_suspect)
+        barren = is_barren(source.url, visit.new_text)
+    return Context(source.depth + 1, misses, barren)

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from langfilter.frontier.entries import Failure, ForeignData, Hint, Origin, UrlKey, to_json
+from langfilter.frontier.entries import (
+    Failure,
+    ForeignData,
+    Hint,
+    Origin,
+    Suspicion,
+    UrlKey,
+    to_json,
+)
 from langfilter.urls import host_of
 
 
@@ -46,8 +54,7 @@ _NOT_QUEUED = (Hint.GUESS, Hold.GIVEN_UP, Hold.DISALLOWED, Hold.NEEDS_JAVASCRIPT
 class LaneKey(NamedTuple):
     purpose: Purpose
     section: str = ""
-    is_suspect: bool = False
-    """It may be a trap."""
+    suspicion: Suspicion = Suspicion.NONE
 
 
 @dataclass(slots=True)
@@ -162,8 +169,8 @@ class Host:
             data = json.loads(text)
             lanes = data.pop("lanes")
             host = cls(**data)
-            for number, (purpose, section, is_suspect, *counts) in enumerate(lanes):
-                key = LaneKey(_PURPOSES[purpose], section, is_suspect)
+            for number, (purpose, section, suspicion, *counts) in enumerate(lanes):
+                key = LaneKey(_PURPOSES[purpose], section, Suspicion(suspicion))
                 host.lanes[key] = Lane(key, number, *counts)
             host.leases = {url: Grant(*grant) for url, grant in host.leases.items()}
             host.trouble = Failure[data["trouble"]] if host.trouble else None

@@ -4,7 +4,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from langfilter.frontier import refresh
-from langfilter.frontier.entries import Entry, Found, Hint, Kind, Stage, key_of, origin_of
+from langfilter.frontier.entries import (
+    Entry,
+    Found,
+    Hint,
+    Kind,
+    Stage,
+    Suspicion,
+    key_of,
+    origin_of,
+)
 from langfilter.frontier.hints import Hinter
 from langfilter.frontier.hosts import Again, Hold, Lane, LaneKey
 from langfilter.frontier.migration import fetched_by_version_1
@@ -23,7 +32,7 @@ class Context(NamedTuple):
 
     depth: int
     misses: int
-    is_suspect: bool
+    is_barren: bool
 
 
 class Queueing:
@@ -51,7 +60,7 @@ class Queueing:
                     referrer=source.url,
                     referrer_lane=source.lane if is_local and source.key else None,
                     misses=context.misses if is_local else 0,
-                    is_suspect=is_local and (context.is_suspect or self._is_variant(source, url)),
+                    suspicion=self._suspicion(source, context, url) if is_local else Suspicion.NONE,
                     hops=source.hops + 1 if link.kind == Kind.SITEMAP == source.kind else 0,
                     lastmod=link.lastmod,
                 )
@@ -74,7 +83,7 @@ class Queueing:
             referrer=source.url,
             referrer_lane=source.referrer_lane if is_local else None,
             misses=source.misses,
-            is_suspect=source.is_suspect,
+            suspicion=source.suspicion,
             hops=source.hops + 1,
         )
         return [entry]
@@ -103,7 +112,7 @@ class Queueing:
                 fed[id(lane)] = lane
                 count += entry.kind != Kind.PDF
         for lane in fed.values():
-            lane.feeders += lane.key.is_suspect
+            lane.feeders += bool(lane.key.suspicion)
         return count
 
     def place(self, changes: Transaction, entry: Entry) -> Lane:
@@ -114,11 +123,14 @@ class Queueing:
             purpose = Again.SOURCE if refresh.is_source(entry) else Again.AGED
             return changes.enqueue(entry, LaneKey(purpose), changes.now)
         host, focus = changes.host(entry.origin), self._options.focus
-        key = lane_key(host, entry.url, entry.hint, is_suspect=entry.is_suspect, focus=focus)
+        key = lane_key(host, entry.url, entry.hint, entry.suspicion, focus=focus)
         return changes.enqueue(entry, key)
 
-    def _is_variant(self, source: Entry, url: str) -> bool:
-        return source.kind == Kind.PAGE and self._variants.has_seen_path(url)
+    def _suspicion(self, source: Entry, context: Context, url: str) -> Suspicion:
+        if context.is_barren:
+            return Suspicion.BARREN_SOURCE
+        is_variant = source.kind == Kind.PAGE and self._variants.has_seen_path(url)
+        return Suspicion.VARIANT if is_variant else Suspicion.NONE
 
     def _hint(self, url: str, link: Found, source: Entry, misses: int) -> Hint:
         if source.kind == Kind.PAGE and link.kind != Kind.SITEMAP:
@@ -143,7 +155,7 @@ class Queueing:
             hint=min(known.hint, link.hint),
             depth=min(known.depth, link.depth),
             misses=min(known.misses, link.misses),
-            is_suspect=known.is_suspect and link.is_suspect,
+            suspicion=min(known.suspicion, link.suspicion),
             lastmod=link.lastmod or known.lastmod,
             has_record=known.has_record or (link.has_record and not known.outcome),
         )
@@ -156,7 +168,7 @@ class Queueing:
         is_shallower = self._options.max_depth is not None and entry.depth < known.depth
 
         if isinstance(purpose, Hint):
-            if (entry.hint, entry.is_suspect) != (known.hint, known.is_suspect):
+            if (entry.hint, entry.suspicion) != (known.hint, known.suspicion):
                 self.place(changes, entry)
         elif purpose == Hold.TOO_DEEP or (entry.stage == Stage.DONE and not link.lastmod):
             # A page that is nearer than was thought is fetched again, since its links are too.

@@ -163,11 +163,11 @@ class Scheduler:
         is_full = self._scope.is_full(changes, host)
         return [
             lane
-            for (purpose, _, is_suspect), lane in host.lanes.items()
+            for (purpose, _, suspicion), lane in host.lanes.items()
             if lane.queued
             and not isinstance(purpose, Hold)
             and not (is_full and isinstance(purpose, Hint))
-            and not (is_suspect and not self._options.follow_traps and is_trap(host, lane))
+            and not (suspicion and not self._options.follow_traps and is_trap(host, lane))
         ]
 
     def _first_host(self, now: float) -> tuple[Origin, float] | None:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from langfilter.frontier.entries import Hint, origin_of
+from langfilter.frontier.entries import Hint, Suspicion, origin_of
 from langfilter.frontier.hints import Hinter, repeats_itself
 from langfilter.frontier.hosts import Host, Lane
 from langfilter.frontier.novelty import Novelty
@@ -60,4 +60,5 @@ class Scorer:
 
     def _lane(self, url: str, trail: Trail) -> tuple[Host, Lane]:
         host = self._host(origin_of(url))
-        return host, host.lane(lane_key(host, url, Hint(trail.hint), is_suspect=trail.is_suspect))
+        suspicion = Suspicion.BARREN_SOURCE if trail.is_suspect else Suspicion.NONE
+        return host, host.lane(lane_key(host, url, Hint(trail.hint), suspicion))

@@ -8,7 +8,7 @@ the same hint, blended in turn with what the hint is worth anywhere.
 import re
 from collections import defaultdict
 
-from langfilter.frontier.entries import Hint
+from langfilter.frontier.entries import Hint, Suspicion
 from langfilter.frontier.hosts import Again, Host, Lane, LaneKey
 
 PROMISING = 0.08
@@ -41,22 +41,27 @@ _SCORES_AGAIN = {
 }
 _MOST_LANES = 40
 
-_SECTION = re.compile(r"[^/]*//[^/]*(/(?:[^/?]{1,40}/)?)((?:[^/?]{1,40}/)?)")
+_SECTION = re.compile(
+    r"[^/]*//[^/]*(/(?:[^/?]{1,40}/)?)((?:[^/?]{1,40}/)?)[^?]*(\?(?:\w{1,20}=)?)?"
+)
 _DIGITS = re.compile(r"\d+")
 
 
-def lane_key(host: Host, url: str, hint: Hint, *, is_suspect: bool, focus: bool = True) -> LaneKey:
+def lane_key(
+    host: Host, url: str, hint: Hint, suspicion: Suspicion, *, focus: bool = True
+) -> LaneKey:
     """Choose a lane by the URL's first two folders, with their numbers blanked.
 
-    A possible trap, or a URL with a query, gets one folder, so that it cannot fill many lanes.
+    A possible trap gets one folder, so that it cannot fill many lanes. A URL with a query gets one
+    folder and the name of its first parameter.
     """
-    folders = _SECTION.match(url)
     if not focus and hint not in (Hint.SEED, Hint.GUESS):
         hint = Hint.COLD
-    if not folders or not (focus or is_suspect):
-        return LaneKey(hint, "/", is_suspect)
-    section = folders[1] + ("?" if "?" in url else "" if is_suspect else folders[2])
-    key = LaneKey(hint, _DIGITS.sub("0", section), is_suspect)
+    if not (focus or suspicion) or not (parts := _SECTION.match(url)):
+        return LaneKey(hint, "/", suspicion)
+    first, second, parameter = parts.groups()
+    section = first + (parameter or ("" if suspicion else second))
+    key = LaneKey(hint, _DIGITS.sub("0", section), suspicion)
     return key if key in host.lanes or len(host.lanes) < _MOST_LANES else key._replace(section="*")
 
 
@@ -70,7 +75,7 @@ def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
 
     scores = []
     for lane in lanes:
-        hint, section, is_suspect = lane.key
+        hint, section, suspicion = lane.key
         if not isinstance(hint, Hint):
             scores.append(_score_again(host, lane))
             continue
@@ -78,7 +83,7 @@ def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
         gained, fetched = totals[section]
         if gained and hint <= Hint.COLD:
             prior = max(prior, _SECTION_TRUST * gained / fetched)
-        if hint > Hint.STRONG and (is_suspect or section.endswith("?")):
+        if hint > Hint.STRONG and (suspicion or "?" in section):
             prior *= _SUSPECT_TRUST
         elif hint == Hint.COLD:  # The door to another language's section is a lone link.
             prior *= 1 + _LONE_LINK_BONUS / max(1, lane.queued)

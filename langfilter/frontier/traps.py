@@ -51,7 +51,7 @@ def is_barren(url: str, new_text: float) -> bool:
 
 
 def note_barren(lane: Lane, url: str, *, is_wanted: bool) -> None:
-    if lane.key.is_suspect:
+    if lane.key.suspicion:
         lane.barren += 1 if is_wanted or _QUERY_OR_DATE.search(url) else _UNWANTED_WEIGHT
 
 
@@ -66,4 +66,4 @@ def is_trap(host: Host, lane: Lane) -> bool:
         return True
     # One trap may fill several lanes.
     barren = sum(each.barren for each in host.lanes.values())
-    return lane.gained < FRESH and barren >= _MOST_BARREN_OF_A_HOST
+    return lane.gained < lane.barren and barren >= _MOST_BARREN_OF_A_HOST

@@ -181,7 +181,8 @@ class World:
             outcome = Outcome.UNCHANGED if self.current.get(lease.url) == page.text else outcome
         has_record = lease.url in self.current
         visit = Visit(outcome, "", page.text, is_wanted, digest, has_record, page.etag)
-        return visit._replace(needs_javascript=page.needs_javascript)
+        is_feed = outcome == Outcome.LISTING and "feed" in lease.url
+        return visit._replace(needs_javascript=page.needs_javascript, is_feed=is_feed)
 
 
 def left(frontier):

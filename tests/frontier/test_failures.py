@@ -113,7 +113,7 @@ def test_a_short_retry_after_is_waited_for(world):
 @pytest.mark.parametrize("delay", [0, 1])
 @pytest.mark.parametrize("notice", NOTICES)
 def test_a_ban_or_a_notice_uses_up_no_url(world, notice, delay):
-    world.pages = star(50)
+    world.pages = star(36)
     strike_after(world, 8, NOTICES[notice])
     frontier = world.crawl(delay=delay)
     assert len(world.requests) <= 8 + 22
@@ -141,7 +141,8 @@ def test_a_ban_may_outlast_many_runs(world):
 
 
 @pytest.mark.parametrize("notice", ["403", "notice", "notice with the time"])
-def test_a_short_ban_or_notice_is_outlasted_in_the_run(world, notice):
+def test_a_short_ban_or_notice_is_outlasted_in_the_run(local_world, notice):
+    world = local_world
     world.pages = star(30)
     strike_after(world, 8, NOTICES[notice], seconds=12)
     assert world.crawl(delay=1).left() == []
@@ -149,7 +150,8 @@ def test_a_short_ban_or_notice_is_outlasted_in_the_run(world, notice):
 
 
 @pytest.mark.parametrize("notice", ["403", "notice", "notice with the time"])
-def test_a_section_under_maintenance_is_kept_for_the_next_run(world, notice):
+def test_a_section_under_maintenance_is_kept_for_the_next_run(local_world, notice):
+    world = local_world
     world.pages = star(30)
     world.override = lambda url: "/p/" in url and NOTICES[notice]
     assert sum(left(world.crawl()).values()) == 30
@@ -159,7 +161,8 @@ def test_a_section_under_maintenance_is_kept_for_the_next_run(world, notice):
 
 
 @pytest.mark.parametrize("notice", ["notice", "notice in English"])
-def test_a_notice_that_is_over_before_the_check_costs_no_page(world, notice):
+def test_a_notice_that_is_over_before_the_check_costs_no_page(local_world, notice):
+    world = local_world
     world.pages = star(30)
     world.override = lambda url: 8 <= len(world.requests) < 13 and NOTICES[notice]
     assert world.crawl(delay=1).left() == []

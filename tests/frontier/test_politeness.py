@@ -46,7 +46,9 @@ def test_another_port_is_another_host(world):
     assert most_at_once(world.requests) == 2
 
 
-@pytest.mark.parametrize("takes", [0.01, 3])
+@pytest.mark.parametrize(
+    ("world", "takes"), [("shared_world", 0.01), ("local_world", 3)], indirect=["world"]
+)
 def test_an_address_gets_four_at_once_and_five_in_a_delay(world, takes):
     homes = [f"http://h{n}.a.test/" for n in range(20)]
     world.fallback = lambda url: wanted(url, "/1", "/2", "/3", takes=takes)

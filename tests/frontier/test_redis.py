@@ -8,7 +8,7 @@ import pytest
 from langfilter.errors import LangfilterError
 from langfilter.frontier.entries import ForeignData, Outcome
 from langfilter.frontier.store import LEASE
-from tests.frontier.simulation import DAY, HOME, LANGUAGES, MISSING, star, wanted
+from tests.frontier.simulation import DAY, HOME, LANGUAGES, MISSING, other, star, wanted
 
 RedisStore = pytest.importorskip("langfilter.frontier.redis").RedisStore
 
@@ -38,6 +38,21 @@ def test_a_worker_refreshes_what_another_has_stored(shared_world):
     world.now += DAY
     world.crawl(refresh=DAY)
     assert (world.records, world.gone) == ([f"{HOME}p/0"], [f"{HOME}p/1"])
+
+
+def test_a_return_to_the_text_in_this_workers_folder_is_a_change(shared_world):
+    world, folders = shared_world, {"a": {}, "b": {}}
+    for text in "aba":
+        world.pages, world.current = {HOME: wanted(text)}, folders[text]
+        world.crawl(refresh=0)
+    assert world.records == [HOME] * 3
+
+
+def test_a_worker_learns_of_a_site_that_another_has_brought_in(shared_world):
+    first, second = (shared_world.frontier(obey_robots=False) for _ in range(2))
+    first.redirect(first.lease(), "http://b.test/")
+    shared_world.settle(first, first.lease(), other("b", "/next"))
+    assert second.lease().url == "http://b.test/next"
 
 
 def test_a_transaction_runs_again_if_another_worker_was_first(shared_world):

@@ -115,7 +115,7 @@ def test_sources_and_hubs_go_first_and_then_what_they_lead_to(world):
 def test_lastmod_puts_changed_pages_first_and_spares_the_others(world):
     def publish(dates):
         links = [Found(url, lastmod=date) for url, date in dates.items()]
-        world.pages[f"{HOME}sitemap.xml"] = Page(links=links)
+        world.pages[f"{HOME}sitemap.xml"] = Page(links=links, takes=1)
 
     world.pages = star(20)
     dates = dict.fromkeys(list(world.pages)[1:], world.now - 9 * DAY)
@@ -124,7 +124,7 @@ def test_lastmod_puts_changed_pages_first_and_spares_the_others(world):
     late, backdated, unlisted = (f"{HOME}p/{n}" for n in (19, 18, 0))
     del dates[unlisted]
     publish(dates | {late: world.now + 60, backdated: world.now - DAY})
-    refresh(world, delay=1)
+    refresh(world)
     assert world.fetched() == [HOME, backdated, late, unlisted]
     assert world.fetched(Kind.SITEMAP) == [f"{HOME}sitemap.xml"]
 

@@ -171,6 +171,21 @@ def test_a_token_on_every_link_costs_few_fetches(local_world):
     assert len(local_world.fetched()) <= 71 + 135
 
 
+@pytest.mark.parametrize("name", ["id", "page"])
+@pytest.mark.parametrize("focus", [True, False])
+def test_a_trap_does_not_crowd_out_stories_of_the_same_script(local_world, name, focus):
+    def trap(url):
+        links = (f"/index.php?page=shop&c={next(TOKENS)}" for _ in range(12))
+        return MISSING if "missing" in url else Page(japanese("shop"), list(links))
+
+    urls = [HOME, *(f"{HOME}index.php?{name}={n}" for n in range(30))]
+    shop = "/index.php?page=shop"
+    local_world.pages = {url: wanted(url, shop, *urls[n + 1 : n + 2]) for n, url in enumerate(urls)}
+    local_world.fallback = trap
+    assert list(left(local_world.crawl(focus=focus))) == [TRAP]
+    assert set(urls) <= set(local_world.records)
+
+
 def test_a_trap_stays_left_until_it_is_asked_for(world):
     world.pages = {f"{HOME}{n}": Page(f"第{n}回です。", [f"/{n + 1}"]) for n in range(100)}
     assert left(world.crawl(f"{HOME}0")) == {TRAP: 1}
