@@ -71,13 +71,13 @@ WARC = ArchiveFormat(
     _WARC_START,
     re.compile(rb"\n\r?\n"),
     _parse_warc_head,
-    re.compile(rb"\r?\n\r?\n|[\r\n]*(?:WARC/|\Z)"),
+    re.compile(rb"\r?\n\r?\n|[\r\n]*WARC/"),
 )
 ARC = ArchiveFormat(
     re.compile(rb"(?m)^(?:https?|dns|ftp|filedesc):[^\n]{1,3000}? [\w.:-]{1,45} \d{12,17} "),
     re.compile(rb"\n"),
     _parse_arc_head,
-    re.compile(rb"\r?\n|\Z|https?:|dns:"),
+    re.compile(rb"\r?\n|https?:|dns:"),
 )
 
 
@@ -142,11 +142,17 @@ def _read_block(stream: Stream, kind: ArchiveFormat, length: int) -> memoryview:
         raise _BrokenRecord((stream.gap or CUT_SHORT).cause)
     if bytes(data[length:]) == b"\r\n\r\n":
         stream.skip(len(data))
-    elif kind.after_block.match(stream.peek(length + 8), length):
+    elif _ends_rightly(stream, kind, length):
         stream.skip(length)
     else:
-        raise _BrokenRecord("a record's length is wrong")
+        raise _BrokenRecord(stream.gap.cause if stream.gap else "a record's length is wrong")
     return first_part or data[:length]
+
+
+def _ends_rightly(stream: Stream, kind: ArchiveFormat, length: int) -> bool:
+    after = bytes(stream.peek(length + 8)[length:])
+    is_last = len(after) < 4 and not after.strip() and not stream.gap
+    return is_last or bool(kind.after_block.match(after))
 
 
 def _item(name: str, head: _Head, block: memoryview) -> Item:
