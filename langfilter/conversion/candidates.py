@@ -10,7 +10,7 @@ from operator import ne
 from langfilter.conversion.letter_model import LetterModel
 from langfilter.conversion.shapes import align
 from langfilter.conversion.tables import APART, JOINED, Entry, Tables, bare
-from langfilter.conversion.words import LONGEST_WORD, UNICODE, Form, in_house_style
+from langfilter.conversion.words import UNICODE, Form, in_house_style
 
 CACHE_SIZE = 60_000
 
@@ -24,9 +24,8 @@ _NEVER = 1000
 # d, and d for a later t. Other codes are right nine times in ten.
 _VAGUE_FIRST, _VAGUE_LATER = "ᠤᠦᠲ", "ᠤᠦᠳ"
 _VAGUE_CODE, _TELLING_CODE = 5, 20
-_CODES_OF_A_NEW_WORD = 3  # They count this much more, because the letter model is often wrong.
-# Fitted to Menksoft names, and to codes picked at random.
-_LIKELY_WORD, _LIKELY_STROKE, _FEWEST_STROKES = 120, 25, 3
+# The letter model is often wrong, so against it the typed letters count this many times more.
+_DOUBT_OF_A_GUESS = 3
 
 
 @dataclass(slots=True)
@@ -46,30 +45,27 @@ class Lexicon:
         self._letters = LetterModel(tables)
         self._entry = lru_cache(CACHE_SIZE)(self._look_up)
 
-    def is_likely(self, shape: str) -> bool:
-        if shape in self._tables.words:
-            return True
-        costs = self._entry(shape).costs if _FEWEST_STROKES <= len(shape) <= LONGEST_WORD else []
-        return bool(costs) and costs[0] < _LIKELY_WORD + _LIKELY_STROKE * len(shape)
+    def knows(self, shape: str) -> bool:
+        return shape in self._tables.words
 
     def candidates(self, form: Form, shape: str, typed: str, is_joined: bool) -> Candidates:
         spellings, costs, clues = self._entry(shape)
         if not spellings or spellings == [typed]:
             return Candidates(spellings, costs, clues)
-        limit = costs[0] + _SLIP
+        doubt = 1 if self.knows(shape) else _DOUBT_OF_A_GUESS
+        limit = costs[0] + doubt * _SLIP
         letters = list(map(bare, spellings))
         if typed and typed not in letters and (glyphs := align(typed, shape)):
             spellings, letters = [*spellings, typed], [*letters, typed]
             costs = [*costs, _NEW_WORD + self._letters.cost(glyphs)]
         is_slip = typed not in letters or costs[letters.index(typed)] > limit
-        weight = 1 if shape in self._tables.words else _CODES_OF_A_NEW_WORD
         totals = []
         for spelling, other, cost in zip(spellings, letters, costs, strict=True):
             if form is not UNICODE:
-                cost += _NEVER if spelling[0] == APART else weight * _against_codes(typed, other)
+                cost += _NEVER if spelling[0] == APART else doubt * _against_codes(typed, other)
             elif other != typed:
                 # No word becomes a slip, so that a second run trusts the text no less.
-                cost += _NEVER if cost > limit and not is_slip else _distance(typed, other)
+                cost += _NEVER if cost > limit and not is_slip else doubt * _distance(typed, other)
             totals.append(cost + _JOINED_BUT_NO_SUFFIX * (is_joined and spelling[0] != JOINED))
         return Candidates(spellings, totals, clues, is_slip)
 

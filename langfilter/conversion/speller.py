@@ -51,7 +51,7 @@ class Speller:
         self._readers = {form: lru_cache(CACHE_SIZE)(partial(self._read, form)) for form in FORMS}
 
     def spell(self, line: str, form: Form, typist: Typist | None = None) -> str:
-        parts = form.word.split(line)
+        parts = form.word.split(form.tidy(line))
         words = list(map(self._readers[form], parts[1::2]))
         trust = 0
         if typist:
@@ -94,6 +94,8 @@ class Speller:
 def _choose(word: _Word, trust: int, end: str, *neighbours: str) -> tuple[str, str]:
     found = word.candidates
     costs = found.costs.copy()
+    if word.gap == SUFFIX_SPACE:
+        trust //= 2  # Even careful typists let a suffix disagree with its word.
     for at, spelling in enumerate(found.spellings if trust else ()):
         costs[at] += trust * (bare(spelling) != word.typed)
     for clue in (end, *neighbours):

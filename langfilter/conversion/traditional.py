@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
+from langfilter.conversion.icons import MenksoftFinder
 from langfilter.conversion.speller import Speller
 from langfilter.conversion.typist import Typist
 from langfilter.conversion.words import MENKSOFT, UNICODE, ZCODE
@@ -22,57 +24,30 @@ _LETTER = re.compile(f"[{LETTERS}]")
 # Manchu, Xibe and Todo have letters of their own for e, i, u, ö, ü, q, g, t and d.
 _MONGOLIAN_LETTER = re.compile("[\u1821\u1822\u1824-\u1827\u182c\u182d\u1832\u1833]")
 _FOREIGN_LETTER = re.compile(f"[{FOREIGN_LETTERS}](?<=[{ASSIGNED_LETTERS}])")
-_OTHER_SCRIPT = re.compile(f"[^\\W\\d_{BLOCK}]")
-# The share of a line's Menksoft glyphs. Icons have next to none in likely words.
-_LEAST_IN_LIKELY_WORDS = 0.3
 
 
 class TraditionalConverter:
     """A line that can be read in two ways goes with the lines before it."""
 
     def __init__(self, speller: Speller) -> None:
-        self._speller = speller
+        self._spell = speller.spell
         self._typist = Typist()
-        self._in_menksoft = self._has_icons = False
+        self._menksoft = MenksoftFinder(speller.lexicon)
         self._zcode = _Passages(zcode.SURE_WORD, zcode.FOREIGN_WORD)
         self._unicode = _Passages(_MONGOLIAN_LETTER, _FOREIGN_LETTER)
 
     def __call__(self, line: str) -> str:
         if not _ANY_FORM.search(line):
             return line
-        if self._is_menksoft(line):
-            line = self._speller.spell(menksoft.tidy(line), MENKSOFT)
-        if tungaamal.occurs_in(line):
-            line = _WORD.sub(lambda word: tungaamal.to_standard_letters(word[0]), line)
+        if self._menksoft.accepts(line):
+            line = self._spell(line, MENKSOFT)
+        line = tungaamal.to_standard_letters(line)
         if _FOREIGN_LETTER.search(line):
-            line = self._zcode.convert(line, self._from_zcode)
-        return self._unicode.convert(line, self._respell) if _LETTER.search(line) else line
-
-    def _is_menksoft(self, line: str) -> bool:
-        """Icon fonts and Japanese custom characters use the same codes."""
-        if not menksoft.CODE.search(line) or menksoft.FOREIGN_WORD.search(line):
-            return False
-        if self._in_menksoft and not _OTHER_SCRIPT.search(line):
-            return True
-        runs = menksoft.LETTER_RUN.findall(line)
-        if not self._has_icons and menksoft.is_one_vowel(line.strip()):
-            return True
-        needed = _LEAST_IN_LIKELY_WORDS * sum(map(len, runs))
-        for word in menksoft.whole_words(runs):
-            needed -= len(word) * self._speller.lexicon.is_likely(menksoft.shape(word))
-            if needed <= 0:
-                self._in_menksoft = True
-                return True
-        if runs:
-            self._in_menksoft, self._has_icons = False, True
-        return False
-
-    def _from_zcode(self, passage: str) -> str:
-        return self._speller.spell(zcode.tidy(passage), ZCODE)
-
-    def _respell(self, passage: str) -> str:
-        # Text that was moved to Unicode often keeps Menksoft's punctuation.
-        return self._speller.spell(menksoft.convert_signs(passage), UNICODE, self._typist)
+            line = self._zcode.convert(line, partial(self._spell, form=ZCODE))
+        if _LETTER.search(line):
+            respell = partial(self._spell, form=UNICODE, typist=self._typist)
+            line = self._unicode.convert(line, respell)
+        return line
 
 
 class _Passages:

@@ -37,6 +37,8 @@ class Form:
     """Takes a word, after the space of a suffix if it has one. Gives "" for what must stay."""
     letters: Callable[[str], str]
     """The letters that the typist chose, or "" if the form does not show them."""
+    tidy: Callable[[str], str]
+    """Converts the signs of a line, and parts its words."""
 
 
 def _unicode_shape(word: str) -> str:
@@ -48,9 +50,12 @@ UNICODE = Form(
     re.compile(f"({_GAP}{_BODY}++(?:{VOWEL_SEPARATOR}[ᠠᠡ][{SELECTORS}]?(?!{_BODY}))?)"),
     _unicode_shape,
     lambda word: _NO_LETTER.sub("", word),
+    menksoft.convert_signs,  # Text that was moved to Unicode often keeps them.
 )
-MENKSOFT = Form(re.compile(f"({_GAP}{menksoft.WORD})"), menksoft.shape, menksoft.letters)
-ZCODE = Form(re.compile(f"({_GAP}{zcode.WORD})"), zcode.shape, lambda _: "")
+MENKSOFT = Form(
+    re.compile(f"({_GAP}{menksoft.WORD})"), menksoft.shape, menksoft.letters, menksoft.tidy
+)
+ZCODE = Form(re.compile(f"({_GAP}{zcode.WORD})"), zcode.shape, lambda _: "", zcode.tidy)
 FORMS = UNICODE, MENKSOFT, ZCODE
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -50,13 +49,11 @@ def letters(word: str) -> str:
     return to_unicode_letters(word.replace(NIRUGU, ""))
 
 
-def whole_words(runs: list[str]) -> Iterator[str]:
-    """Yield the words of several glyphs that end as words do."""
+def is_whole_word(run: str) -> bool:
+    """Whether several glyphs start, join and end as those of one word do."""
     chart = _chart()
-    for run in runs:
-        for word in _strokes().part_words(run).split(" "):
-            if len(word) > 1 and word[-1] in chart.closers:
-                yield word
+    has_ends = len(run) > 1 and run[0] in chart.openers and run[-1] in chart.closers
+    return has_ends and _strokes().part_words(run) == run
 
 
 def is_one_vowel(text: str) -> bool:

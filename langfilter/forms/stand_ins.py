@@ -12,7 +12,7 @@ _TABLE = str.maketrans(_BOTH_CASES)
 
 OCCURS = re.compile(f"[ЄєЇїѲѳ]|[{_TYPED}][{_CYRILLIC}]|[{_CYRILLIC}][{_TYPED}]")
 WORD = re.compile(
-    f"(?<![{_ANY_LETTER}])(?=[{_CYRILLIC}]*+[{_TYPED}])(?!(?:[^{_CYRILLIC}]|V+)(?![{_ANY_LETTER}]))"
+    f"(?<![{_ANY_LETTER}])(?=[{_CYRILLIC}]*?[{_TYPED}])(?!(?:[^{_CYRILLIC}]|V+)(?![{_ANY_LETTER}]))"
     f"[{_CYRILLIC}{_TYPED}]++(?![{_ANY_LETTER}])"
 )
 """A word with a stand-in and no other Latin letter. A lone v is no such word, but vv is one."""

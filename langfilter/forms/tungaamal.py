@@ -2,33 +2,44 @@
 
 import re
 
-from langfilter.forms.traditional import LETTERS, SELECTORS, VOWELS
+from langfilter.forms.traditional import (
+    BLOCK_LETTERS,
+    LETTERS,
+    SELECTORS,
+    SUFFIX_SPACE,
+    VOWELS,
+)
 
 _Q, _G = "\u1888", "\u1889"
-# In Ali Gali the first is a vowel, so no vowel follows it.
+_FIRST, _SECOND, _THIRD, _ = SELECTORS
+
+_WORD_WITH_SUFFIXES = re.compile(f"[{BLOCK_LETTERS}][{BLOCK_LETTERS}{SELECTORS}{SUFFIX_SPACE}]*")
+# In Ali Gali the first of the two is a vowel, so no vowel follows it.
 _MARKED = re.compile(f"{_Q}[{SELECTORS}]?[{VOWELS}]|{_G}")
-_OWN_WORD = re.compile(f"(?=.*[{LETTERS}])[{LETTERS}{SELECTORS}{_Q}{_G}]+")
-# The keyboard's font also has defaults of its own, and its first selector gives "the other form".
+_OWN_WORD = re.compile(f"(?=.*[{LETTERS}])[{LETTERS}{SELECTORS}{SUFFIX_SPACE}{_Q}{_G}]+")
+# The keyboard's font has defaults of its own, and its first selector means "the other form".
 _RULES = [
     (re.compile(typed), standard)
     for typed, standard in [
-        ("\u182d\u180b$", "\u182d\u180d"),  # A final g with dots
-        ("\u182d$", "\u182d\u180b"),  # A final g is masculine
-        (f"(?<=.)\u1828\u180b(?=[{VOWELS}])", "\u1828\u180c"),  # An n without its dot
-        (f"(?<=[{VOWELS}])\u1836(?=\u1822.)", ""),  # The y of a diphthong has no hook
-        (f"(?<=[{VOWELS}])\u1836\u180b", "\u1836"),
-        (f"{_Q}[{SELECTORS}]?", "\u182c\u180c"),
-        (f"{_G}[{SELECTORS}]?", "\u182d\u180c"),
+        (f"ᠭ{_FIRST}(?![^{SUFFIX_SPACE}])", f"ᠭ{_THIRD}"),  # A final g with dots
+        (f"ᠭ(?![^{SUFFIX_SPACE}])", f"ᠭ{_FIRST}"),  # Any other final g is masculine
+        (f"(?<=[^{SUFFIX_SPACE}])ᠨ{_FIRST}(?=[{VOWELS}])", f"ᠨ{_SECOND}"),  # An n with no dot
+        (f"(?<=[{VOWELS}])ᠶ(?=ᠢ[{LETTERS}])", ""),  # The y of a diphthong has no hook
+        (f"(?<=[{VOWELS}])ᠶ{_FIRST}", "ᠶ"),
+        (f"(?<={SUFFIX_SPACE}.){_FIRST}", ""),  # The form of a suffix, which Unicode implies
+        (f"{_Q}[{SELECTORS}]?", f"ᠬ{_SECOND}"),
+        (f"{_G}[{SELECTORS}]?", f"ᠭ{_SECOND}"),
     ]
 ]
 
 
-def occurs_in(text: str) -> bool:
-    return _Q in text or _G in text
+def to_standard_letters(text: str) -> str:
+    """A word without the two letters cannot be told from Unicode, so it stays."""
+    return _WORD_WITH_SUFFIXES.sub(_convert, text) if _Q in text or _G in text else text
 
 
-def to_standard_letters(word: str) -> str:
-    """A word without the two letters cannot be told from Unicode, and stays."""
+def _convert(match: re.Match[str]) -> str:
+    word = match[0]
     if _MARKED.search(word) and _OWN_WORD.fullmatch(word):
         for typed, standard in _RULES:
             word = typed.sub(standard, word)

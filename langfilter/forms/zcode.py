@@ -15,12 +15,14 @@ _MANCHU_VOWELS = "\u185d\u185e\u1860\u1861"  # In Z-code these are signs.
 _OWN = re.sub(f"[{_BORROWED}]", "", _CHART.glyphs) + _NIRUGU
 _CODES = _OWN + "".join(map(chr, _SIGNS))
 _SIGN = re.compile(f"[{min(_SIGNS):c}-{max(_SIGNS):c}]")
+# They do nothing to a glyph that has one form, but they would change a Unicode letter.
+_JOINERS = re.compile(f"[\u200c\u200d](?<=[{_OWN}].)[\u200c\u200d]*")
 _NO_STROKE = re.compile(f"[^{_CHART.glyphs}]")
 
 WORD = f"[{_BORROWED}]?[{_OWN}][{_OWN}{_BORROWED}{SELECTORS}]*+"
+_CONSONANT = f"[{_OWN.replace(_B_OR_U, '')}]"
 SURE_WORD = re.compile(
-    f"(?<![{_OWN}{_MANCHU_VOWELS}])(?=[{_OWN}]*?[{_CHART.joining}](?<!{_B_OR_U})(?!{_B_OR_U})[{_OWN}]"
-    f"|[{_OWN}]{_B_OR_U}?[{_CHART.finals}])"
+    f"(?<![{_OWN}{_MANCHU_VOWELS}])(?=[{_OWN}]{{3}})(?=[{_OWN}]*?{_CONSONANT}{{2}})"
     f"[{_CHART.joining}]++[{_CHART.finals}]{{0,2}}+(?![{_OWN}{_MANCHU_VOWELS}])"
 )
 """Its glyphs join up, and read as Manchu they would have no vowel between them."""
@@ -39,4 +41,4 @@ def shape(word: str) -> str:
 
 def tidy(text: str) -> str:
     """Convert the signs, and part the words."""
-    return _SIGN.sub(lambda sign: _SIGNS[ord(sign[0])], _CHART.part_words(text))
+    return _SIGN.sub(lambda sign: _SIGNS[ord(sign[0])], _CHART.part_words(_JOINERS.sub("", text)))
