@@ -46,7 +46,7 @@ def test_a_large_language_has_several_files(exported, small_batches, monkeypatch
 
 def test_text_is_standard_unless_it_is_asked_for_as_written(exported):
     def legacy(n):
-        text = f"{MENKSOFT * 9}{n}" * 20
+        text = "".join(f"{n}-{number} {MENKSOFT}" for number in range(20)).strip()
         return record(f"/{n}", text, MENKSOFT, title=MENKSOFT * 2, lang="mn-Mong", text_unicode="x")
 
     records, options = list(map(legacy, range(3))), {"keep_near_duplicates": True}
