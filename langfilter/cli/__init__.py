@@ -6,7 +6,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from langfilter import __version__
-from langfilter.cli import crawl, demo, detect, evaluate, explain, export, filter, report, train
+from langfilter.cli import (
+    convert,
+    crawl,
+    demo,
+    detect,
+    evaluate,
+    explain,
+    export,
+    filter,
+    report,
+    train,
+)
 from langfilter.cli.terminal import print_error, tolerate_any_locale
 from langfilter.errors import LangfilterError
 
@@ -15,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (demo, crawl, filter, export, report, detect, explain, evaluate, train):
+for module in (demo, crawl, filter, export, convert, report, detect, explain, evaluate, train):
     app.command(module.__name__.rpartition(".")[2], epilog=f"Example: {module.EXAMPLE}")(module.run)
 
 
