@@ -75,6 +75,9 @@ class Frontier:
     def covers(self, host: str) -> bool:
         return self._scope.covers(host)
 
+    def excludes(self, url: str) -> bool:
+        return self._scope.excludes(url)
+
     def robots(self, url: str) -> robots.Rules | None:
         """Return the stored rules of a URL's host."""
         host = self.store.read_host(origin_of(url))

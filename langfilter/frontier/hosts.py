@@ -128,9 +128,10 @@ class Host:
     setbacks: int = 0
 
     answers: list[tuple[UrlKey, int]] = field(default_factory=list)
-    """The latest pages, each with its fingerprint. The fields below are fingerprints too."""
+    """The latest pages, each with its fingerprint. The numbers below are fingerprints too."""
     missing_page: int | None = None
     """Its answer to any URL: 0 if it has none, and ``None`` if that is not known yet."""
+    is_worth_a_probe: bool = False
     notice: int = 0
     repeated: int = 0
     """An answer that came often enough for a check."""

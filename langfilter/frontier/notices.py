@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 from zlib import crc32
 
-from langfilter.frontier.entries import Entry, Failure, Outcome, Stage, UrlKey, Visit
+from langfilter.frontier.entries import Entry, Failure, Hint, Kind, Outcome, Stage, UrlKey, Visit
 from langfilter.frontier.failures import Failures
 from langfilter.frontier.hosts import Again, Host, LaneKey
 from langfilter.frontier.store import Transaction
@@ -49,6 +49,17 @@ def fingerprint(url: str, text: str) -> int:
 
 def made_up_url(host: Host) -> str:
     return f"{host.origin}/langfilter-checks-that-this-page-is-missing"
+
+
+def is_home(entry: Entry) -> bool:
+    """Many sites answer any URL with their home page."""
+    return entry.hint == Hint.SEED or entry.url == f"{entry.origin}/"
+
+
+def may_be_missing_page(host: Host, entry: Entry, text: str) -> bool:
+    """Whether a text must wait for the probe, since it could be the host's answer to any URL."""
+    is_unknown = host.missing_page is None and not host.trouble
+    return is_unknown and entry.kind == Kind.PAGE and len(text) <= _SHORT and not is_home(entry)
 
 
 def is_doubtful(entry: Entry, visit: Visit) -> bool:

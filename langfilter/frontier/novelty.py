@@ -8,7 +8,8 @@ FRESH = 0.5
 """A page with at least this much new text is worth its request."""
 
 _SLOTS = 1 << 20  # Four bytes each. A new sentence takes the slot of an old one.
-_LONGEST_TEXT = 30_000
+_LONGEST_TEXT = 20_000
+_ENOUGH_NEW_BYTES = 4000  # To save time. A long text that repeats is then learnt over a few pages.
 # A page counts in full if this share of it is new, or this many bytes: two or three sentences.
 _FULL_SHARE = 0.6
 _FULL_BYTES = 200
@@ -56,6 +57,8 @@ class Novelty:
                     seen[code % _SLOTS] = code
                     new += size
                 previous = sentence
+            if new >= _ENOUGH_NEW_BYTES:
+                break
         if not new:
             return 0.0
         return min(1.0, max(_ANYTHING_NEW, new / total / _FULL_SHARE, new / _FULL_BYTES))

@@ -1,12 +1,13 @@
 """What a response means for the corpus, given what its URL and its host showed before."""
 
 from langfilter.frontier import notices
-from langfilter.frontier.entries import Entry, Hint, Kind, Outcome, Visit
+from langfilter.frontier.entries import Entry, Kind, Outcome, Visit
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.novelty import Novelty
 from langfilter.frontier.store import Store, TextStatus
 
 TO_BE_CONFIRMED = "to be fetched again before its record is changed"
+AFTER_THE_PROBE = "to be fetched again after a probe for soft 404s"
 BEING_STORED = "another worker is storing the same text"
 
 _NO_PAGE = (Outcome.MISSING, Outcome.SKIPPED, Outcome.LISTING)
@@ -35,11 +36,13 @@ class Reviewer:
             return _as(visit, Outcome.POSTPONED, notices.NOTICE)
         if visit.digest and visit.digest.hex() == entry.digest:
             visit = _as(visit, Outcome.UNCHANGED)
-        elif shown and shown == host.missing_page and not _is_home(entry):
+        elif shown and shown == host.missing_page and not notices.is_home(entry):
             return _as(visit, Outcome.SOFT_404)
         elif entry.has_record or visit.has_record:
             visit = self._of_recorded(entry, visit)
         elif visit.outcome == Outcome.KEPT:
+            if notices.may_be_missing_page(host, entry, visit.text):
+                return _as(visit, Outcome.POSTPONED, AFTER_THE_PROBE)
             visit = self._unless_stored_elsewhere(entry, visit)
 
         is_page = visit.outcome not in (*_NO_PAGE, Outcome.POSTPONED)
@@ -81,8 +84,3 @@ class Reviewer:
 
 def _as(visit: Visit, outcome: Outcome, reason: str = "") -> Visit:
     return visit._replace(outcome=outcome, reason=reason or outcome.value)
-
-
-def _is_home(entry: Entry) -> bool:
-    """Many sites answer any URL with their home page."""
-    return entry.hint == Hint.SEED or entry.url == f"{entry.origin}/"

@@ -255,14 +255,18 @@ class Scheduler:
             changes.enqueue(entry, LaneKey(Hold.DISALLOWED))
             changes.events.append(Event(entry.url, DISALLOWED))
             return None
-        if self._needs_probe(host) and entry.kind == Kind.PAGE:
+        is_first_home = notices.is_home(entry) and not host.answers
+        if self._needs_probe(host) and entry.kind == Kind.PAGE and not is_first_home:
             if self._scope.allows(host, url := notices.made_up_url(host)):
                 return self._begin(changes, host, Entry(url, kind=Kind.PROBE), score)
             host.missing_page = 0
         return self._begin(changes, host, entry, score)
 
     def _needs_probe(self, host: Host) -> bool:
-        return host.has_records and host.missing_page is None and not host.trouble
+        # Most discovered hosts never show the language, so they are not probed until they do.
+        is_chosen = host.is_seed or not self._options.discover
+        is_worth_it = is_chosen or host.has_records or host.is_worth_a_probe
+        return is_worth_it and host.missing_page is None and not host.trouble
 
     def _check(self, changes: Transaction, host: Host) -> Lease | None:
         key = self._failures.control_of(host)

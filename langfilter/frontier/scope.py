@@ -28,6 +28,9 @@ class Scope:
     def covers(self, host: str) -> bool:
         return self._options.discover or is_within(host, self._sites)
 
+    def excludes(self, url: str) -> bool:
+        return _matches(self._exclude, url)
+
     def take_in(self, changes: Transaction, host: Host) -> None:
         """Make a host a seed, and bring its site into the scope."""
         host.is_seed = True
@@ -44,7 +47,7 @@ class Scope:
         options, url = self._options, entry.url
         if entry.kind == Kind.PDF:
             return Hold.PDF
-        if _matches(self._exclude, url):
+        if self.excludes(url):
             return Hold.EXCLUDED
         if entry.hint == Hint.SEED:
             return None

@@ -16,7 +16,7 @@ from langfilter.frontier.failures import Failures
 from langfilter.frontier.hosts import Again, Hold, Host, LaneKey
 from langfilter.frontier.politeness import PATIENCE, Politeness, retry_after
 from langfilter.frontier.queueing import MOST_HOPS, Queueing
-from langfilter.frontier.review import BEING_STORED, TO_BE_CONFIRMED
+from langfilter.frontier.review import AFTER_THE_PROBE, BEING_STORED, TO_BE_CONFIRMED
 from langfilter.frontier.store import Transaction
 
 LONG_WAIT = "host asks for a long wait"
@@ -156,6 +156,9 @@ class Settler:
         if visit.reason == BEING_STORED:
             self._politeness.rest(host, changes.now, _WAIT_FOR_OTHER_WORKER)
             self._queueing.place(changes, entry)
+        elif visit.reason == AFTER_THE_PROBE:
+            host.is_worth_a_probe = True
+            changes.enqueue(entry, host.lane_at(entry.lane).key, order=0)
         elif visit.reason == TO_BE_CONFIRMED:
             changes.enqueue(entry._replace(doubted=visit.fingerprint), LaneKey(Again.CONFIRM))
             new_links = self._queueing.add(changes, links)

@@ -192,6 +192,17 @@ def test_a_sites_answer_to_any_url_makes_no_record(world):
     assert world.current == texts(world.pages)
 
 
+@pytest.mark.parametrize("discover", [False, True])
+@pytest.mark.parametrize("origin", ["http://a.test", "http://news.a.test"])
+def test_a_soft_404_makes_no_record_when_it_is_the_first_wanted_page(world, origin, discover):
+    world.pages = {HOME: other("home", f"{origin}/old/1", f"{origin}/old/2", f"{origin}/real")}
+    world.pages[f"{origin}/real"] = wanted("real")
+    world.fallback = lambda url: Page(f"{url} はございません。")
+    assert world.crawl(discover=discover).left() == []
+    assert world.records == [f"{origin}/real"]
+    assert len(world.fetched()) == 4 + (discover and "news" in origin)
+
+
 def test_a_site_may_answer_any_url_with_its_home_page(world):
     world.pages = {f"{HOME}start": wanted("start", "/", "/x")}
     world.fallback = wanted("home")

@@ -3,7 +3,7 @@
 from langfilter.frontier import robots
 from langfilter.frontier.entries import Found, Kind
 from langfilter.frontier.store import LEASE
-from tests.frontier.simulation import HOME, Page, chain, left, other, star, wanted
+from tests.frontier.simulation import HOME, MISSING, Page, chain, left, other, star, wanted
 
 
 def leased_home(world, **options):
@@ -86,6 +86,7 @@ def test_a_url_from_another_component_is_queued_in_scope(world):
 def test_a_lease_names_the_page_that_linked_to_it(world):
     frontier, lease = leased_home(world)
     world.settle(frontier, lease, other("home", "/a"))
+    world.settle(frontier, frontier.lease(), MISSING)  # The probe.
     lease = frontier.lease()
     assert (lease.url, lease.referrer, lease.depth) == (f"{HOME}a", HOME, 1)
 

@@ -52,6 +52,7 @@ def test_a_worker_learns_of_a_site_that_another_has_brought_in(shared_world):
     first, second = (shared_world.frontier(obey_robots=False) for _ in range(2))
     first.redirect(first.lease(), "http://b.test/")
     shared_world.settle(first, first.lease(), other("b", "/next"))
+    shared_world.settle(first, first.lease(), MISSING)  # The probe.
     assert second.lease().url == "http://b.test/next"
 
 
