@@ -11,7 +11,7 @@ from itemadapter import ItemAdapter, is_item
 from scrapy import Field, Item
 
 _SEQUENCES = (list, tuple, set, frozenset)
-_SCALARS = (str, bytes, int, float, type(None))
+SCALARS = (str, bytes, int, float, type(None))
 # Each of these is one object in all of Python, so two items may share it by chance.
 _EVERYWHERE = {id(value) for value in (None, True, False, "", 0, 1, ())}
 _URL = re.compile(r"https?://\S+")
@@ -22,7 +22,7 @@ def nested(values: Iterable[Any]) -> Iterator[Any]:
     stack, seen = [*values][::-1], set()
     while stack:
         value = stack.pop()
-        if isinstance(value, _SCALARS):
+        if isinstance(value, SCALARS):
             yield value
         elif id(value) not in seen:
             seen.add(id(value))

@@ -1,6 +1,5 @@
 """Where an item came from: its own response, and the page that it was carried from."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,7 +8,7 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from scrapy.loader import ItemLoader
 
-from langfilter.addon.fields import Traces, nested
+from langfilter.addon.fields import SCALARS, Traces, nested
 from langfilter.addon.responses import page_of, response_verdict
 from langfilter.addon.settings import Config
 from langfilter.detection.policy import Policy
@@ -60,7 +59,7 @@ def note_source(request: Request, response: Response, config: Config) -> None:
 
     The note is plain data in ``meta``, so it reaches another worker or a resumed job.
     """
-    items = [*_carried(request)]
+    items = _carried(request)
     request.meta.pop(SOURCE_KEY, None)
     if items and (origin := origin_of(items, response, config)):
         verdict = origin.own.verdict
@@ -95,10 +94,12 @@ def _traces_of(request: Request) -> Traces:
     return _traces[request]
 
 
-def _carried(request: Request) -> Iterator[Any]:
-    meta = [value for key, value in request.meta.items() if not str(key).startswith("langfilter")]
-    for value in nested([*meta, *request.cb_kwargs.values()]):
-        if isinstance(value, ItemLoader):
-            yield value.item
-        elif not isinstance(value, str | int | float) and is_item(value):
-            yield value
+def _carried(request: Request) -> list[Any]:
+    # This runs for every link of every page, and most requests carry only numbers and strings.
+    items = []
+    for values in (request.meta, request.cb_kwargs):
+        for key, value in values.items():
+            if not isinstance(value, SCALARS) and not str(key).startswith("langfilter"):
+                held = (x.item if isinstance(x, ItemLoader) else x for x in nested([value]))
+                items += [x for x in held if not isinstance(x, SCALARS) and is_item(x)]
+    return items
