@@ -59,9 +59,6 @@ class Attempts:
         self._open: dict[int, Attempt] = {}
         self._numbers = itertools.count(1)
 
-    def __iter__(self) -> Iterator[Attempt]:
-        return iter(self._open.values())
-
     def open(self, lease: Lease) -> Attempt:
         attempt = Attempt(next(self._numbers), lease)
         self._open[attempt.number] = attempt

@@ -13,10 +13,12 @@ from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.defer import maybe_deferred_to_future
 
 from langfilter.addon.responses import headers_of
+from langfilter.corpus.non_documents import needs_javascript
 from langfilter.crawl.network.failures import diagnose
-from langfilter.crawl.render.messages import Answer, Rendered, Subrequest
+from langfilter.crawl.render.messages import Answer, RenderFailed, Subrequest
 from langfilter.crawl.run import Run
 from langfilter.frontier import robots
+from langfilter.frontier.entries import Failure
 from langfilter.page import Page
 from langfilter.urls import host_of, normalize, origin_of, resolve
 
@@ -26,7 +28,7 @@ _MOST_REMEMBERED = 1000
 
 
 class _Refused(Exception):
-    """Its arguments are a cause and a detail."""
+    """Its arguments are a cause, a detail, and whether the trouble may pass."""
 
 
 class Rendering:
@@ -43,13 +45,21 @@ class Rendering:
         if self._renderer.notice:
             logger.warning("%s", self._renderer.notice)
 
-    async def render(self, run: Run, url: str, page: Page) -> Rendered:
-        return await self._renderer.render(url, page, partial(self._answer, run, url))
+    async def render(self, run: Run, url: str, page: Page) -> tuple[Page, str | None]:
+        """Return the page as its scripts leave it, and the URL that they move on to, if any."""
+        failed: list[str] = []
+        rendered = await self._renderer.render(url, page, partial(self._answer, run, url, failed))
+        page = Page(rendered.html, "text/html; charset=utf-8")
+        if failed and not rendered.moved_to and needs_javascript(page):
+            raise RenderFailed(f"it stayed empty, and {failed[0]} failed")  # So it is tried again.
+        return page, normalize(rendered.moved_to)
 
     async def close(self) -> None:
         await self._renderer.close()
 
-    async def _answer(self, run: Run, page_url: str, asked: Subrequest) -> Answer | None:
+    async def _answer(
+        self, run: Run, page_url: str, failed: list[str], asked: Subrequest
+    ) -> Answer | None:
         url = normalize(asked.url)
         if not url or any(re.search(pattern, url) for pattern in run.options.exclude):
             return None
@@ -58,12 +68,14 @@ class Rendering:
             if run.frontier_options.obey_robots:
                 rules = run.frontier.robots(url) or await self._rules_of(run, url, page_url)
                 if not rules.allows(url):
-                    raise _Refused("disallowed by robots.txt", "")
+                    raise _Refused("disallowed by robots.txt", "", False)
             response = await self._download(run, request, page_url)
         except _Refused as refusal:
-            cause, detail = refusal.args
+            cause, detail, may_pass = refusal.args
+            failed += [url] * may_pass
             run.folder.count_error(url, f"for the browser: {cause}", detail, fetched=False)
             return None
+        failed += [url] * _may_pass(response)
         return Answer(response.status, headers_of(response), response.body)
 
     async def _rules_of(self, run: Run, url: str, page_url: str) -> robots.Rules:
@@ -81,8 +93,8 @@ class Rendering:
             if not url:
                 break
             response = await self._download(run, Request(url), page_url)
-            if response.status >= 500 or response.status == 429:
-                raise _Refused(f"robots.txt: HTTP {response.status}", "")
+            if _may_pass(response):
+                raise _Refused(f"robots.txt: HTTP {response.status}", "", True)
             if 200 <= response.status < 300:
                 text = robots.rules_text(response.body)
                 return robots.Rules(text, run.frontier_options.robots_agent)
@@ -101,8 +113,12 @@ class Rendering:
             else:
                 response = await maybe_deferred_to_future(engine.download(request))
         except Exception as error:
-            _, cause, detail = diagnose(error)
+            failure, cause, detail = diagnose(error)
             run.folder.log_fetch(request.url, 0, cause, page_url, detail)
-            raise _Refused(cause, detail) from None
+            raise _Refused(cause, detail, failure is not Failure.PRIVATE_ADDRESS) from None
         run.folder.log_fetch(request.url, response.status, "for the browser", page_url)
         return response
+
+
+def _may_pass(response: Response) -> bool:
+    return response.status >= 500 or response.status == 429

@@ -19,14 +19,14 @@ from langfilter.crawl.links.pages import LinkReader, forwarded_to
 from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap, may_be_a_sitemap, read_sitemap
 from langfilter.crawl.network.failures import diagnose, is_too_large
 from langfilter.crawl.network.guard import PrivateAddress
-from langfilter.crawl.render.messages import Rendered, RenderFailed
+from langfilter.crawl.render.messages import RenderFailed
 from langfilter.crawl.rendering import Rendering
 from langfilter.crawl.run import Run
 from langfilter.frontier import robots
 from langfilter.frontier.entries import Failure, Found, Kind, Outcome, Visit
 from langfilter.page import Page
 from langfilter.page.formats import Format
-from langfilter.urls import normalize, resolve, url_id
+from langfilter.urls import resolve, url_id
 from langfilter.verdict import Reason, Verdict
 
 _PRINTABLE = bytes(range(0x20, 0x7F))
@@ -131,11 +131,10 @@ class Visits:
         if is_shell and self._rendering:
             if not (rendered := await self._render(self._rendering, attempt, response.url, page)):
                 return None
-            page = Page(rendered.html, "text/html; charset=utf-8")
-            target = normalize(rendered.moved_to)
+            page, target = rendered
             asked, is_shell, is_rendered = asked | robot_directives(page, capture), False, True
 
-        verdict = self._config.detector.judge(page)
+        verdict = self._config.detector.judge(page, self._languages)
         response.meta[VERDICT_KEY] = verdict.to_dict()
         result = record_or_drop(page, verdict, capture, self._languages)
         attempt.dropped = result if isinstance(result, Dropped) else None
@@ -153,10 +152,12 @@ class Visits:
 
     async def _render(
         self, rendering: Rendering, attempt: Attempt, url: str, page: Page
-    ) -> Rendered | None:
+    ) -> tuple[Page, str | None] | None:
         try:
-            rendering_page = rendering.render(self._run, url, page)
-            return await asyncio.wait_for(rendering_page, min(self._run.seconds_left, 86400))
+            async with asyncio.timeout(
+                self._run.seconds_left if self._run.options.max_time else None
+            ):
+                return await rendering.render(self._run, url, page)
         except RenderFailed as error:
             self._attempts.fail(attempt, Failure.BROKEN, "render failed", str(error))
         except TimeoutError:
@@ -205,7 +206,9 @@ class Visits:
             yield Found(target, is_redirect=True)
         if follows and attempt.visit:
             context = self._frontier.link_context(attempt.lease, attempt.visit)
-            yield from self._links.links(url, page, None if page.format is Format.FEED else context)
+            # The frontier may ignore these links, so they must not count as given.
+            is_passing = attempt.visit.outcome in (Outcome.PROBED, Outcome.POSTPONED)
+            yield from self._links.links(url, page, None if is_passing else context)
 
     def _archive(self, attempt: Attempt) -> None:
         if self._run.warc and attempt.raw and attempt.lease.kind == Kind.PAGE:

@@ -30,11 +30,11 @@ def rules_text(body: bytes) -> str:
 
 
 class Rules:
-    """What one robots.txt says to one robot, whose name may have a version after it."""
+    """What one robots.txt says to one robot. ``agent`` is its name, or its whole user agent."""
 
     def __init__(self, text: str, agent: str = AGENT) -> None:
         text = _VERSION.sub(r"\1", "\n".join(quote(text, safe=_ASCII).splitlines()))
-        self._agent = re.split(r"[/\s]", agent.strip())[0].lower()
+        self._agent = agent
         self._parsed = Protego.parse(_bytes_kept_apart(text))
         self._preferences = self._read_preferences(text)
         self.sitemaps = [url for name, url in _fields(text) if url and _SITEMAP.fullmatch(name)]
@@ -54,6 +54,7 @@ class Rules:
     def _read_preferences(self, text: str) -> list[tuple[str, str]]:
         """Return the lines that stand before every group, and those of this robot's group."""
         groups: dict[str, list[tuple[str, str]]] = {"": []}
+        names = re.findall(r"[\w-]+", self._agent.lower())
         agents, is_group_open = [""], False
         for name, value in _fields(text):
             if _USER_AGENT.fullmatch(name):
@@ -63,9 +64,10 @@ class Rules:
             elif not _SITEMAP.fullmatch(name):
                 is_group_open = False
                 if name.lower() in PREFERENCE_NAMES:
-                    for agent in {"", "*", self._agent}.intersection(agents):
+                    for agent in {"", "*", *names}.intersection(agents):
                         groups[agent].append((name, value))
-        return groups[""] + groups.get(self._agent, groups.get("*", []))
+        ours = max(groups.keys() & names, key=len, default="*")
+        return groups[""] + groups.get(ours, [])
 
 
 def _fields(text: str) -> Iterator[tuple[str, str]]:

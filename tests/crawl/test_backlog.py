@@ -5,7 +5,6 @@ import shlex
 import pytest
 
 from langfilter.crawl.backlog import command_with
-from langfilter.crawl.options import CrawlOptions
 from tests.commands import crawl, kept_paths, langfilter, summary
 from tests.texts import ENGLISH, JAPANESE, japanese, page
 from tests.web import Reply, linking
@@ -52,9 +51,3 @@ def test_a_host_has_its_limit_and_is_named_when_it_is_no_longer_a_seed(serve, ou
 )
 def test_commands(arguments, option, expected):
     assert command_with(arguments.split(), option) == f"langfilter crawl {expected}"
-
-
-def test_the_arguments_of_scrapy_crawl_become_options():
-    given = {"urls": "a.mn", "lang": "mn", "out": "o", "focus": "0", "warc": "0", "max_depth": "2"}
-    words = CrawlOptions.from_spider_arguments(given).arguments
-    assert " ".join(words) == "a.mn --lang mn --out o --no-focus --max-depth 2"

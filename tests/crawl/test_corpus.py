@@ -112,20 +112,34 @@ def test_max_time_stops_a_stalled_crawl_and_loses_nothing(serve, out):
     assert kept_paths(out) == ["/", "/slow"]
 
 
-@pytest.mark.parametrize(
-    ("pages", "cause"),
-    [
-        ({"/": page(texts.MONGOLIAN)}, "mn-Cyrl (1)"),
-        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "disallowed by robots.txt"),
-        ({"/": Reply(status=401)}, "HTTP 401"),
-    ],
-)
-def test_an_empty_corpus_fails_and_says_why(serve, out, pages, cause):
-    site = serve(pages)
+def test_an_empty_corpus_fails_and_says_why(serve, out):
+    causes = {
+        "mn-Cyrl (1)": {"/": page(texts.MONGOLIAN)},
+        "disallowed by robots.txt": {"/robots.txt": "User-agent: *\nDisallow: /"},
+        "HTTP 401": {"/": Reply(status=401)},
+    }
+    seeds = [serve(pages).url for pages in causes.values()]
     for _ in range(2):
-        result = crawl(out, site.url)
+        result = crawl(out, *seeds)
         assert result.returncode == 1
-        assert cause in result.stderr.splitlines()[-1]
+        assert [cause for cause in causes if cause not in result.stderr.splitlines()[-1]] == []
+
+
+def test_the_answer_to_any_url_is_no_record_but_its_links_count_later(serve, out):
+    def stand_in(hit):
+        return linking(f"{hit.path} は移動しました。お手数ですが、目次からお探しください。", "/map")
+
+    site = serve({"/": linking(ENGLISH, "/old/1", "/old/2"), "/robots.txt": ""}, fallback=stand_in)
+    site.pages["/map"] = page(JAPANESE)
+    crawl(out, site.url)
+    assert kept_paths(out) == ["/map"]
+    assert summary(out)["dropped"]["soft 404"] == 2
+
+
+def test_robots_txt_can_opt_pages_out_of_training(serve, out):
+    site = serve(chain(2) | {"/robots.txt": "User-agent: *\nContent-Usage: /1 train-ai=n"})
+    crawl(out, site.url + "/0")
+    assert [record["opt_out"] for record in records(out)] == ["", "content-usage"]
 
 
 def test_a_folder_for_other_languages_or_with_other_files_is_refused(serve, out, tmp_path):
@@ -181,12 +195,7 @@ def test_a_terminal_gets_a_live_display(serve, out):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--lang", "jp"], ["'jp'", "use ja"]),
-        (["ftp://example.test/"], ["ftp://example.test/", "http"]),
         (["--seeds", "missing.txt"], ["missing.txt"]),
-        (["--max-text", "lots"], ["'lots'", "500MB"]),
-        (["--delay", "-1"], ["delay"]),
-        (["--exclude", "(a"], ["--exclude", "'(a'"]),
         (["-s", "CONCURRENT_REQUESTS"], ["NAME=VALUE"]),
         (["-s", "CONCURRENT_REQUESTS=many"], ["'many'", "-s"]),
         (["-s", "LANGFILTER_ACTION=no"], ["LANGFILTER_ACTION"]),

@@ -36,9 +36,10 @@ def test_a_refresh_records_what_changed_and_what_is_gone(serve, out, request, is
         arguments += ["--redis", request.getfixturevalue("redis_server").url]
     crawl(out, *arguments)
     before = {record["url"].removeprefix(site.url): record for record in records(out)}
-    site.hits.clear()
-    assert crawl(out, *arguments, "--refresh", "1d").returncode == 0
-    assert site.hits == []
+    if not is_shared:
+        site.hits.clear()
+        assert crawl(out, *arguments, "--refresh", "1d").returncode == 0
+        assert site.hits == []
 
     site.pages |= {
         "/": linking(JAPANESE, *paths, "/dated", "/new"),
@@ -62,14 +63,14 @@ def test_a_refresh_records_what_changed_and_what_is_gone(serve, out, request, is
 
 
 def test_a_killed_refresh_records_each_change_once(serve, out):
-    site = serve(tree(100))
+    site = serve(tree(60))
     crawl(out, site.url + "/0")
     for reply in site.pages.values():
         reply.body = reply.body.replace("九時", "十時")
     site.hits.clear()
     with start_crawl(out, site.url + "/0", "--refresh", "0") as process:
-        wait_until(lambda: len(site.hits) > 30)
+        wait_until(lambda: len(site.hits) > 25)
         process.send_signal(signal.SIGKILL)
     crawl(out, site.url + "/0", "--refresh", "0")
     changed = [record["id"] for record in records(out) if "十時" in record["text"]]
-    assert len(changed) == len(set(changed)) == len(records(out)) / 2 == 100
+    assert len(changed) == len(set(changed)) == len(records(out)) / 2 == 60

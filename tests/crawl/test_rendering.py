@@ -38,6 +38,8 @@ def test_a_later_run_renders_the_pages_that_need_it(serve, out):
         post = json.dumps({"text": japanese(n), "next": "/2"})
         site.pages[f"/{n}"] = shell('<script src="/app.js"></script>')
         site.pages[f"/api/{n}"] = Reply(post, content_type="application/json")
+    answers = iter([Reply(status=500), site.pages["/api/2"]])
+    site.pages["/api/2"] = lambda hit: next(answers)
     assert "--render" in crawl(out, site.url).stdout
     assert (kept_paths(out), "/app.js" in site.paths) == (["/"], False)
 
@@ -50,7 +52,7 @@ def test_a_later_run_renders_the_pages_that_need_it(serve, out):
     assert not {"/", "/secret", "/photo"} & set(site.paths)
     assert inner.hits == []
     assert min(site.gaps) >= 0.05  # The delay holds between sends, and arrivals vary.
-    assert summary(out)["errors"]["for the browser: private address"] == 2
+    assert summary(out)["errors"]["for the browser: private address"] == 3
 
 
 def test_no_browser_outlives_a_killed_crawl(serve, out):

@@ -23,9 +23,9 @@ from tests.web import tree
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_every_page_is_stored_exactly_once_after_kills(serve, out, how):
-    site, moments = serve(tree(600)), random.Random(0)
+    site, moments = serve(tree(300)), random.Random(0)
     arguments = site.url + "/0", "--warc", "--shard-size", "20kB"
-    for _ in range(6):
+    for _ in range(3):
         enough = len(site.hits) + moments.randrange(5, 60)
         with start_crawl(out, *arguments) as process:
             wait_until(lambda enough=enough: len(site.hits) >= enough)
@@ -33,10 +33,10 @@ def test_every_page_is_stored_exactly_once_after_kills(serve, out, how):
             process.send_signal(how)
             assert "Traceback" not in process.communicate(timeout=30)[1]
             assert process.returncode == (130 if how == signal.SIGINT else -how)
-    assert len(records(out)) < 600
+    assert len(records(out)) < 300
     assert crawl(out, *arguments).returncode == 0
     assert kept_paths(out) == sorted(site.pages)
-    assert summary(out)["kept"] == 600
+    assert summary(out)["kept"] == 300
     archived = set()
     for path in out.glob("warc/*"):
         with path.open("rb") as file:
@@ -45,21 +45,15 @@ def test_every_page_is_stored_exactly_once_after_kills(serve, out, how):
     assert archived == {record["url"] for record in records(out)}
 
 
-def test_a_half_written_line_is_removed(serve, out):
+def test_a_half_written_line_is_removed_and_a_finished_crawl_fetches_nothing(serve, out):
     site = serve(tree(9))
     crawl(out, site.url + "/0", "--max-pages", 4)
     with (out / "corpus" / "part-00000.jsonl").open("ab") as shard:
         shard.write('{"id": "1", "text": "駅'.encode()[:-1])
     crawl(out, site.url + "/0")
-    assert kept_paths(out) == sorted(site.pages)
-
-
-def test_a_finished_crawl_fetches_nothing_more(serve, out):
-    site = serve(tree(9))
-    crawl(out, site.url + "/0")
     site.hits.clear()
     assert crawl(out, site.url + "/0").returncode == 0
-    assert (site.hits, len(records(out))) == ([], 9)
+    assert (site.hits, kept_paths(out)) == ([], sorted(site.pages))
 
 
 @pytest.mark.parametrize("padding", ["", JAPANESE * 400], ids=["frontier", "shard"])

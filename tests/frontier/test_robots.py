@@ -16,7 +16,7 @@ def test_our_group_is_found_with_or_without_a_version(name):
 
 def test_another_name_picks_another_group():
     text = "User-agent: langfilter\nDisallow: /a\n\nUser-agent: mybot\nDisallow: /b"
-    assert allowed(text, "/a", "/b", agent="MyBot/2.0 (langfilter)") == ["/a"]
+    assert allowed(text, "/a", "/b", agent="Mozilla/5.0 (compatible; MyBot/2.0)") == ["/a"]
 
 
 @pytest.mark.parametrize("rule", [b"/%82%A0/", b"/%82%a0/", "/あ/".encode("cp932")])
