@@ -108,6 +108,7 @@ def without_noise(url: str) -> str:
     return _SESSION_IN_PATH.sub("", address) + (f"?{query}" if query else "")
 
 
+@lru_cache(maxsize=256)  # One fetch asks for the same id several times.
 def url_id(url: str) -> str:
     """Return a hash of the canonical URL."""
     # Archives hold URLs that no parser takes. They stand for themselves.

@@ -99,7 +99,8 @@ class Visits:
     def _sitemap(self, attempt: Attempt, response: Response) -> bool:
         """Read a response that is a sitemap, or that stands where one was expected."""
         lease = attempt.lease
-        listed = read_sitemap(response.url, response.body, is_expected=may_be_a_sitemap(lease))
+        is_expected = may_be_a_sitemap(lease) or (not lease.depth and lease.url.endswith(".txt"))
+        listed = read_sitemap(response.url, response.body, is_expected=is_expected)
         if listed is None:
             if lease.kind != Kind.SITEMAP:
                 return False

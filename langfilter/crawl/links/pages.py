@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from w3lib.encoding import resolve_encoding
 
-from langfilter.crawl.links.scripts import script_links, script_redirects
+from langfilter.crawl.links.scripts import jump_menu_links, script_links, script_redirects
 from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap
 from langfilter.frontier.entries import Found, Kind
 from langfilter.page import Page
@@ -34,6 +34,7 @@ class LinkReader:
         """Yield the links in scope, less those that an earlier page had in the same context."""
         document, base, encoding = page.document, _base(url, page), _query_encoding(page)
         hrefs = script_redirects(document.scripts) + script_links(document.scripts)
+        hrefs += jump_menu_links(document.scripts, page.source)
         links: Iterable[Link] = [*document.links, *map(Link, hrefs)]
         if context is not None:
             links = self._unseen(links, base, context)

@@ -14,7 +14,8 @@ SITEMAP_SIZE = 50 * 1024 * 1024  # The sitemap protocol's limit.
 
 _SNIFFED = 4096
 _NAME = re.compile(r"site_?-?map[^?]*\.(?:xml|txt|gz)(?:\?|$)|\.xml\.gz$", re.I)
-_ROOT = re.compile(r"\s*(?:<[?!][^<>]*>\s*|<!--.*?-->\s*)*+<(?:\w+:)?(urlset|sitemapindex)\b", re.S)
+_ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)\b")
+_ROOT_FIRST = re.compile(rf"(?:<!--.*?-->\s*|<[?!][^<>]*>\s*)*+{_ROOT.pattern}", re.S)
 # Patterns, since real sitemaps have bare ampersands and cut ends that a parser would stop at.
 _ENTRY_START = re.compile(r"(?=<(?:\w+:)?(?:url|sitemap)[\s>])")
 _FIELD = r"<(?:\w+:)?(?<!image:)(?<!video:){}>\s*+(?:<!\[CDATA\[)?([^<>]++)"
@@ -37,7 +38,7 @@ def may_be_a_sitemap(lease: Lease) -> bool:
 def read_sitemap(url: str, body: bytes, *, is_expected: bool) -> list[Found] | None:
     """Return what a sitemap lists, or ``None`` if the body is something else.
 
-    :param is_expected: Whether a list of URLs in plain text counts as one.
+    :param is_expected: Whether to accept a list of URLs in plain text, or junk before the XML.
     """
     if body.startswith(GZIP_START):
         try:
@@ -45,7 +46,8 @@ def read_sitemap(url: str, body: bytes, *, is_expected: bool) -> list[Found] | N
         except zlib.error:
             return None
     start = _decoded(body[:_SNIFFED]).lstrip()
-    if root := _ROOT.match(start):
+    # A server may print a warning before the sitemap.
+    if root := _ROOT.search(start) if is_expected else _ROOT_FIRST.match(start):
         return list(_entries(url, _decoded(body), is_index=root[1] == "sitemapindex"))
     if is_expected and start.startswith(("http://", "https://")):
         lines = (line for line in _decoded(body).splitlines() if line.lstrip().startswith("http"))

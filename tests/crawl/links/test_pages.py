@@ -26,6 +26,13 @@ def paths(html, reader=None, url=URL, context=0):
         ("""<table><tr><td onclick="location.href='n.html'">""", ["/x/n.html"]),
         ("""<a href="javascript:window.open('/w', 'name')">a</a>""", ["/w"]),
         ("""<p onclick="MM_openBrWindow('map.html','m')">""", ["/x/map.html"]),
+        (r"<script>setTimeout('location=\'t.cgi\'', 9)</script>", ["/x/t.cgi"]),
+        ("<script>var location = 'Tokyo', geolocation = '/g'</script>", []),
+        (
+            '<select onchange="location.href=this.options[this.selectedIndex].value">'
+            '<option value="">-<option value="2024/1">a<option value="j.html?a=1&amp;b=2">b</select>',
+            ["/x/j.html?a=1&b=2"],
+        ),
         (r'<script>top.location.replace("http:\/\/a.test\/r")</script>', ["/r"]),
         (
             "<script>location.href = '/p?n=' + n; $.post('/vote.php'); location == '/q'</script>",

@@ -55,4 +55,9 @@ def test_a_list_of_urls_is_a_sitemap_only_where_one_is_expected():
     body = f"\ufeff{SITE}/a\r\n{SITE}/b\r\n".encode()
     assert read_sitemap(SITE, body, is_expected=True) == [Found(f"{SITE}/a"), Found(f"{SITE}/b")]
     assert read_sitemap(SITE, body, is_expected=False) is None
-    assert read_sitemap(SITE, b"<html><code><urlset></code>", is_expected=True) is None
+
+
+def test_junk_before_the_root_is_skipped_only_where_a_sitemap_is_expected():
+    body = b"<b>Warning</b>: line 3\n<urlset><url><loc>/a</loc></url></urlset>"
+    assert read_sitemap(SITE, body, is_expected=True) == [Found(f"{SITE}/a")]
+    assert read_sitemap(SITE, body, is_expected=False) is None
