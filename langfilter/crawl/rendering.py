@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from functools import partial
 from typing import Any
 
@@ -15,7 +14,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from langfilter.addon.responses import headers_of
 from langfilter.corpus.non_documents import needs_javascript
 from langfilter.crawl.network.failures import diagnose
-from langfilter.crawl.render.messages import Answer, RenderFailed, Subrequest
+from langfilter.crawl.render.messages import Answer, Subrequest
 from langfilter.crawl.run import Run
 from langfilter.frontier import robots
 from langfilter.frontier.entries import Failure
@@ -25,6 +24,10 @@ from langfilter.urls import host_of, normalize, origin_of, resolve
 logger = logging.getLogger(__name__)
 
 _MOST_REMEMBERED = 1000
+
+
+class DataMissing(Exception):
+    """A page stayed empty while one of its requests failed, so another try may fill it."""
 
 
 class _Refused(Exception):
@@ -51,7 +54,7 @@ class Rendering:
         rendered = await self._renderer.render(url, page, partial(self._answer, run, url, failed))
         page = Page(rendered.html, "text/html; charset=utf-8")
         if failed and not rendered.moved_to and needs_javascript(page):
-            raise RenderFailed(f"it stayed empty, and {failed[0]} failed")  # So it is tried again.
+            raise DataMissing(f"{failed[0]} failed")
         return page, normalize(rendered.moved_to)
 
     async def close(self) -> None:
@@ -61,7 +64,7 @@ class Rendering:
         self, run: Run, page_url: str, failed: list[str], asked: Subrequest
     ) -> Answer | None:
         url = normalize(asked.url)
-        if not url or any(re.search(pattern, url) for pattern in run.options.exclude):
+        if not url or run.frontier.excludes(url):
             return None
         request = Request(url, method=asked.method, headers=asked.headers, body=asked.body)
         try:

@@ -20,7 +20,7 @@ from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap, may_be_a_si
 from langfilter.crawl.network.failures import diagnose, is_too_large
 from langfilter.crawl.network.guard import PrivateAddress
 from langfilter.crawl.render.messages import RenderFailed
-from langfilter.crawl.rendering import Rendering
+from langfilter.crawl.rendering import DataMissing, Rendering
 from langfilter.crawl.run import Run
 from langfilter.frontier import robots
 from langfilter.frontier.entries import Failure, Found, Kind, Outcome, Visit
@@ -161,6 +161,8 @@ class Visits:
                 return await rendering.render(self._run, url, page)
         except RenderFailed as error:
             self._attempts.fail(attempt, Failure.BROKEN, "render failed", str(error))
+        except DataMissing as error:
+            self._attempts.fail(attempt, Failure.BROKEN, "rendered empty", str(error))
         except TimeoutError:
             self._attempts.release(attempt, NOT_NEEDED)
         return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 # A whole string: one that is joined to something else is only part of a URL.
 _STRING = r"""(?P<quote>\\?["'`])(?P<url>{})(?P=quote)(?!\s*+\+)"""
-_ANY_URL = _STRING.format(r"""(?=[\w-]*+[\\/.?])(?:[^\s"'`<>\\{}]|\\/){1,2000}+""")
+_ANY_URL = _STRING.format(r"""(?=[\w-]*+[\\/.:?])(?:[^\s"'`<>\\{}]|\\/){1,2000}+""")
 _PAGE_NAME = _STRING.format(
     r"""[\w./:~%-]{0,500}\w\.(?:s?html?|php|aspx?|jsp|cgi)(?:[?#][^\s"'`<>\\{}]{0,1500}+)?"""
 )

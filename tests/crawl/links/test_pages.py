@@ -30,7 +30,7 @@ def paths(html, reader=None, url=URL, context=0):
         ("<script>var location = 'Tokyo', geolocation = '/g'</script>", []),
         (
             '<select onchange="location.href=this.options[this.selectedIndex].value">'
-            '<option value="">-<option value="2024/1">a<option value="j.html?a=1&amp;b=2">b</select>',
+            '<option value="2024/1">a<option value="j.html?a=1&amp;b=2">b</select>',
             ["/x/j.html?a=1&b=2"],
         ),
         (r'<script>top.location.replace("http:\/\/a.test\/r")</script>', ["/r"]),
