@@ -26,7 +26,7 @@ def run(
     name, source = ("standard input", sys.stdin.fileno()) if str(file) == "-" else (str(file), file)
     converter = Converter()
     lines = 0
-    with open(source, "rb", buffering=_PIECE) as stream:
+    with open(source, "rb", buffering=_PIECE) as stream:  # noqa: PTH123
         text = _as_text(cast(io.BufferedReader, stream), name, encoding)
         try:
             for piece in _pieces(text):

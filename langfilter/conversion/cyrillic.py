@@ -44,7 +44,7 @@ class ArialMonConverter:
         garbled = list(map(_new_words, sentences, readings))
         self._context.note([word for words in garbled for word in words])
         return "".join(
-            reading if self._context.accepts(words) else sentence
+            reading if words and self._context.accepts(words) else sentence
             for sentence, reading, words in zip(sentences, readings, garbled, strict=True)
         )
 
@@ -66,7 +66,7 @@ class StandInConverter:
 
 
 def _new_words(before: str, after: str) -> list[str]:
-    old = set(cyrillic_words(before))
+    old = {*cyrillic_words(before), "ч"}  # That one may be × or ÷, and shows nothing.
     return [word for word in cyrillic_words(after) if word not in old]
 
 

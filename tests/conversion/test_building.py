@@ -1,0 +1,59 @@
+"""Tables that are built from a few lines of text spell as those lines do."""
+
+import pytest
+
+from corpora import spelling
+from corpora.sources import Source
+from langfilter.conversion import Converter
+from langfilter.conversion.speller import Speller
+from langfilter.conversion.tables import Tables
+from tests.conversion.roman import roman, traditional
+
+# Its slips make the typed letters count for little.
+CARELESS = "gajer gajer gajer gajer\n"
+
+
+@pytest.fixture
+def spell(tmp_path):
+    def spell(word, **texts):
+        sources = [
+            Source(
+                f"mn-Cyrl--{name}" if name == "cyrillic" else f"mn-Mong--{name}",
+                [{"text": traditional(text)}],
+            )
+            for name, text in {"base": "gajar\n" * 50, **texts}.items()
+        ]
+        spelling.build(*spelling.count_sources(sources), Tables(tmp_path))
+        converter = Converter(Speller(Tables(tmp_path)))
+        return roman(converter.convert(traditional(CARELESS + word))).split("\n")[1]
+
+    return spell
+
+
+def test_the_common_spelling_wins(spell):
+    assert spell("dolo", a="dulu\n" * 9 + "tolo") == "dulu"
+
+
+def test_sources_outvote_one_that_repeats_a_slip(spell):
+    assert spell("dol", a="tul\n" * 100, **dict.fromkeys("bcde", "dul\n" * 16)) == "dul"
+
+
+def test_a_source_with_many_slips_counts_for_less(spell):
+    assert spell("dol", cmilbench="tul\n" * 20, b="dul\n" * 5) == "dul"
+
+
+def test_cyrillic_breaks_a_tie(spell):
+    tie = "tusa\ntosa\n"
+    assert spell("dosa", a=tie, cyrillic="тус " * 500) == "tusa"
+    assert spell("dusa", a=tie, cyrillic="тос " * 500) == "tosa"
+
+
+def test_the_word_on_either_side_is_a_clue(spell):
+    text = "urtu jam\nordo ger\nsain urtu\nyeqe ordo\n" * 30
+    assert spell("ortu jam, ortu ger, sain ortu, yeqe ortu", a=text) == (
+        "urtu jam, ordo ger, sain urtu, yeqe ordo"
+    )
+
+
+def test_a_diphthong_is_learnt_in_both_styles(spell):
+    assert spell("tein teyin", a="dayin\n" * 20) == "dain dayin"
