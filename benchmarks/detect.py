@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from benchmarks.data import Example, data_folder, pages, print_table
+from benchmarks.data import Example, data_folder, pages, print_table, web_mix
 from benchmarks.measure import cost_of, cpu_of
 from benchmarks.peers import as_response, cld2
 from langfilter import detect
@@ -32,11 +32,13 @@ def best_times(examples: list[Example]) -> dict[str, list[float]]:
 
 
 def main() -> None:
-    examples = list(pages(data_folder()))
+    folder = data_folder()
+    examples = list(pages(folder))
     ours, theirs = best_times(examples).values()
     slowest = len(examples) // 100
     parts = {
         "All pages": (ours, theirs),
+        "The web mix": tuple(best_times(web_mix(folder)).values()),
         "The slowest 1% for each": (sorted(ours)[-slowest:], sorted(theirs)[-slowest:]),
     }
     for row in sorted({example.row for example in examples}):

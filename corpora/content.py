@@ -38,9 +38,9 @@ from langfilter.page.model import MODEL_FILE, POINTS_PER_LOG_ODDS
 from langfilter.page.names import Vocabulary, words_of
 
 FEATURES = [*BLOCK_FEATURES, *ROLE_FEATURES, *CONTAINER_FEATURES, *PAGE_FEATURES]
-TREES = 200
+TREES = 220
 PARAMETERS = {
-    "objective": "cross_entropy", "num_leaves": 28, "learning_rate": 0.08, "max_bin": 31,
+    "objective": "cross_entropy", "num_leaves": 28, "learning_rate": 0.075, "max_bin": 31,
     "feature_fraction": 0.25, "min_sum_hessian_in_leaf": 30, "lambda_l2": 200,
     "boost_from_average": False, "num_threads": 1, "deterministic": True, "force_col_wise": True,
     "verbose": -1,
@@ -64,28 +64,24 @@ def train(examples: list[Example]) -> dict[str, Any]:
     rows, labels, weights = [], [], []
     for page in examples:
         for example, page_weight in _with_copies(page, chance):
-            features = Features(*example[1:4], vocabularies[example.site % _FOLDS])
-            for row, region, label, weight in zip(
-                features.of_blocks(),
-                features.region_of,
-                example.labels,
-                _weights(example),
-                strict=True,
-            ):
+            features = Features(
+                example.layout, example.headline, example.genre, vocabularies[example.site % _FOLDS]
+            )
+            for index, weight in enumerate(_weights(example)):
                 # Light blocks are many, so a sample of them stands for all.
                 if chance.random() * _LEAST_BLOCK_WEIGHT < page_weight * weight:
-                    row = (
-                        *row,
-                        *region.roles,
-                        *features.of_container(region.container),
-                        *features.of_page,
-                    )
-                    rows.append(np.array(row, dtype=np.float32))
-                    labels.append(label)
+                    rows.append(np.array(_row(features, index), dtype=np.float32))
+                    labels.append(example.labels[index])
                     weights.append(max(_LEAST_BLOCK_WEIGHT, page_weight * weight))
     data = lightgbm.Dataset(np.stack(rows), np.array(labels), weight=np.array(weights))
     trees = lightgbm.train(PARAMETERS, data, TREES).dump_model()["tree_info"]
     return {"names": word_scores(examples), "trees": [_tree(x["tree_structure"]) for x in trees]}
+
+
+def _row(features: Features, index: int) -> list[float]:
+    region = features.region_of[index]
+    container = features.of_container(region.container)
+    return [*features.of_block(index), *region.roles, *container, *features.of_page]
 
 
 def _with_copies(example: Example, chance: random.Random) -> Iterator[tuple[Example, float]]:

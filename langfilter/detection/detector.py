@@ -14,7 +14,7 @@ from langfilter.detection.japanese.published import published_confidence
 from langfilter.detection.mongolian.matcher import Match, Matcher
 from langfilter.detection.mongolian.profile import Profile
 from langfilter.detection.ngrams import NgramTable
-from langfilter.detection.prefilter import has_wanted_text, unrivalled_part, without_wanted_script
+from langfilter.detection.prefilter import deciding_part, without_wanted_script
 from langfilter.detection.scripts import Script
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
@@ -99,13 +99,12 @@ class Detector:
             return self._judge_dominant(page, opening).verdict
         whole = whole_page(page)
         verdict, clearance = self._judge_dominant(page, whole)
-        if clearance < _CLEAR:
-            return None
-        if not verdict.language:
-            return None if has_wanted_text(page, whole) else verdict
         # The confidence here is only an estimate, so it must not decide.
-        if self.min_confidence or not (part := unrivalled_part(page, whole, verdict.language)):
+        if clearance < _CLEAR or (verdict.language and self.min_confidence):
             return None
+        part = deciding_part(page, whole, verdict.language)
+        if part is None or part is whole:
+            return part and verdict
         second, clearance = self._judge_dominant(page, part)
         return verdict if second.language == verdict.language and clearance >= _CLEAR else None
 

@@ -2,7 +2,6 @@
 
 import re
 from copy import copy
-from itertools import islice
 
 from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import Dominant, of_text
@@ -33,21 +32,19 @@ _MAY_BE_BOILERPLATE = (
     )
 )
 
-# The letters that speak for a language, on a page in its own script and on one in another.
-_SIGNS = {
-    JAPANESE: (Script.CJK, re.compile(f"[{_KANA}]"), re.compile(f"[{_CJK}]")),
-    CYRILLIC: (Script.CYRILLIC, re.compile(f"[{_VOWELS}]"), re.compile(f"[{_CYRILLIC}]")),
-    TRADITIONAL: (Script.MONGOLIAN, re.compile(f"[{_MONGOLIAN}]"), re.compile(f"[{_MONGOLIAN}]")),
-}
+# Beside another language in the same script, only some letters speak for ours.
+_SCRIPTS = {JAPANESE: Script.CJK, CYRILLIC: Script.CYRILLIC, TRADITIONAL: Script.MONGOLIAN}
+_LETTERS = {tag: re.compile(f"[{letters_of(script)}]") for tag, script in _SCRIPTS.items()}
+_SIGNS = _LETTERS | {JAPANESE: re.compile(f"[{_KANA}]"), CYRILLIC: re.compile(f"[{_VOWELS}]")}
+_LETTERS_PER_SIGN = 8
 
 # Fitted so that the shortcuts agree with the full path on every saved page and case.
 _LEAST_OPENING_LETTERS = 20
 _LEAST_LETTERS = 100
-_LETTERS_PER_SIGN = 8
-_MOST_STRAY_SHARE = 0.005
-_OUTWEIGHS = 4
-_MOST_STRAY_LETTERS = 20
-_MOST_RIVAL_SHARE = 0.25
+_MOST_STRAY_LETTERS = 8
+_MOST_UNMARKED_SHARE = 0.25
+_OUTWEIGHS_OTHERS = 4
+_OUTWEIGHS_OURS = 15  # Higher, since a wrong refusal loses a page.
 _SAMPLE = 256
 
 
@@ -59,39 +56,39 @@ def without_wanted_script(page: Page) -> Dominant | None:
     return opening if opening.letters >= _LEAST_OPENING_LETTERS else None
 
 
-def has_wanted_text(page: Page, whole: Dominant) -> bool:
-    """Whether a page that is mostly in another language may have its content in one of ours."""
-    return whole.letters < _LEAST_LETTERS or any(_has_text_in(tag, page, whole) for tag in ALL)
+def deciding_part(page: Page, whole: Dominant, language: str | None) -> Dominant | None:
+    """Return the text that has to confirm the whole page's language.
 
-
-def unrivalled_part(page: Page, whole: Dominant, language: str) -> Dominant | None:
-    """Return what is left of a page without anything that may be boilerplate.
-
-    It is ``None`` if another language has enough text, anywhere, to be the main content instead.
+    It is ``None`` if another language has enough text, anywhere, to be the main content.
     """
-    unmarked = _unmarked(whole.text, language)
-    if sum(ScriptCounts(unmarked, _SAMPLE).weights.values()) > _MOST_RIVAL_SHARE * whole.letters:
+    rival = 0
+    if language:
+        unmarked = _unmarked(whole.text, language)
+        weights = ScriptCounts(unmarked, _SAMPLE).weights
+        if sum(weights.values()) > _MOST_UNMARKED_SHARE * whole.letters:
+            return None
+        least = _OUTWEIGHS_OTHERS * sum(map(size_of, _PROSE.findall(unmarked)))
+    else:
+        rival = sum(_letters_in(tag, whole) for tag in ALL if may_be_in(tag, page.decoded))
+        least = _OUTWEIGHS_OURS * rival if rival > _MOST_STRAY_LETTERS else 0
+    least = max(least, _LEAST_LETTERS)
+    if whole.letters <= least:
         return None
-    part = whole
-    if page.document.has_boilerplate:
-        root = page.document.root
-        part = of_text(copy(root.find("main") or root).remove(_MAY_BE_BOILERPLATE).text)
-    rival = sum(map(size_of, _PROSE.findall(unmarked)))
-    return part if part.letters > max(_LEAST_LETTERS, _OUTWEIGHS * rival) else None
+    if not page.document.has_boilerplate or (not language and rival <= _MOST_STRAY_LETTERS):
+        return whole
+    root = page.document.root
+    part = of_text(copy(root.find("main") or root).remove(_MAY_BE_BOILERPLATE).text)
+    return part if part.letters > least else None
 
 
-def _has_text_in(language: str, page: Page, whole: Dominant) -> bool:
-    if not may_be_in(language, page.decoded):
-        return False
-    script, signs, letters = _SIGNS[language]
-    most = max(_MOST_STRAY_LETTERS, int(_MOST_STRAY_SHARE * whole.letters))
-    pattern, most = (
-        (signs, most // _LETTERS_PER_SIGN) if script is whole.script else (letters, most)
-    )
-    return any(islice(pattern.finditer(whole.text), most, None))
+def _letters_in(language: str, whole: Dominant) -> int:
+    if _SCRIPTS[language] is whole.script:
+        return _LETTERS_PER_SIGN * len(_SIGNS[language].findall(whole.text))
+    return len(_LETTERS[language].findall(whole.text))
 
 
 def _unmarked(text: str, language: str) -> str:
-    if language == CYRILLIC:  # A passage may have only back vowels, but then some are long.
-        text = text.replace("аа", "э").replace("оо", "э").replace("уу", "э")
+    if language == CYRILLIC:  # A passage may have only back vowels, but then it has other signs.
+        for sign in ("аа", "оо", "уу", "ын ", "ийн"):
+            text = text.replace(sign, "э")
     return "\n".join(_UNMARKED[language].findall(_MARKS[language][0] + text))

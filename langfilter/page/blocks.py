@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import islice
 from typing import Literal
 
 from turbohtml import Element, Node, Text
@@ -25,13 +26,14 @@ _TEXTLESS_TAGS = frozenset(
     "svg audio video canvas noembed noframes select datalist annotation annotation-xml".split()
 )
 _CONTROLS = frozenset({"button", "select"})
+_LIST_TAGS = frozenset({"ul", "ol", "nav", "dl", "menu"})
 _CODE_TAGS = frozenset({"pre", "xmp", "listing"})
 _SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img"}
 
 _LONGEST_NAMES = 200
 _LONGEST_HIDDEN_LABEL = 300
 _LONGEST_LINK_LABEL = 30
-_LONGEST_MENU = 5000
+_MOST_MENU_LINKS = 1000
 _LONGEST_DATA_CELL = 600
 _LAYOUT_IN_CELL = "table, h1, h2, h3, h4, form, pre, blockquote, article, hr"
 _LINE_TAGS = frozenset({"br", "p", "li", "div"})
@@ -57,6 +59,12 @@ class Box:
     hidden: bool = False
     kind: Kind = Kind.PROSE
     keeps_lines: bool = False
+
+    def closest(self, *tags: str) -> "Box | None":
+        box: Box | None = self
+        while box and box.tag not in tags:
+            box = box.parent
+        return box
 
 
 @dataclass(slots=True, eq=False)
@@ -94,6 +102,7 @@ def plain_layout(text: str) -> Layout:
 
 
 _Closer = Callable[[], None] | None
+_Opened = _Closer | Literal[False]
 
 
 class _Reader:
@@ -141,7 +150,7 @@ class _Reader:
                 if close:
                     close()
 
-    def _open(self, element: Element) -> _Closer | Literal[False]:
+    def _open(self, element: Element) -> _Opened:
         """Return what to do at the element's end, or False to skip what it holds."""
         tag = element.tag
         classes = element.attr("class") or ""
@@ -163,7 +172,7 @@ class _Reader:
             return False
         return None
 
-    def _open_special(self, element: Element, tag: str, classes: str) -> _Closer | Literal[False]:
+    def _open_special(self, element: Element, tag: str, classes: str) -> _Opened:
         pieces = self._pieces
         if tag == "a":
             if element.attr("href") is None:
@@ -199,7 +208,7 @@ class _Reader:
         if first < len(self._blocks):
             self._wide_links.append(range(first, len(self._blocks)))
 
-    def _open_box(self, element: Element, tag: str, classes: str, hidden: bool) -> _Closer:
+    def _open_box(self, element: Element, tag: str, classes: str, hidden: bool) -> _Opened:
         if self._in_data_table and tag in ("td", "th"):
             self._in_cell = True
             return self._close_cell
@@ -218,8 +227,12 @@ class _Reader:
             "pre" in classes and LINE_KEEPING_CLASSES.search(classes)
         ):
             box.keeps_lines = True
-        self._box = box
         self._boxes.append(box)
+        if tag in _LIST_TAGS and (menu := _menu(element, box)):
+            self._blocks.append(menu)
+            box.end = len(self._blocks)
+            return False
+        self._box = box
         return self._close_box
 
     def _close_cell(self) -> None:
@@ -230,29 +243,12 @@ class _Reader:
         if self._pieces:
             self._end_block()
         box = self._box
-        count = len(self._blocks) - box.start
-        if count == 0:
-            self._boxes.pop()
-        elif count > 1 and self._blocks[-1].linked == 1:
-            self._join_menu(box)
         box.end = len(self._blocks)
+        if box.end == box.start:
+            self._boxes.pop()
         if box.tag == "table":
             self._in_data_table = False
         self._box = box.parent or box
-
-    def _join_menu(self, box: Box) -> None:
-        """Make one block of a box that holds only short links, so that it is scored once."""
-        size = links = 0
-        for index in range(box.start, len(self._blocks)):
-            item = self._blocks[index]
-            size, links = size + item.size, links + item.links
-            is_label = item.linked == 1 and item.size <= _LONGEST_LINK_LABEL * item.links
-            if not is_label or size > _LONGEST_MENU or item.box.tag == "h1":
-                return
-        text = "\n".join([item.text for item in self._blocks[box.start :]])
-        self._blocks[box.start :] = [Block(text, box, size, 1.0, links)]
-        while self._boxes[-1] is not box:
-            self._boxes.pop()
 
     def _end_block(self) -> None:
         raw = "".join(self._pieces)
@@ -284,6 +280,18 @@ class _Reader:
                 for block in inside:
                     block.linked = block.linked if block.links else 0.0
         return Layout(blocks, self._boxes)
+
+
+def _menu(element: Element, box: Box) -> Block | None:
+    """Return a list of nothing but short links as one block, which is read and scored once."""
+    links = list(islice(element.iter_elements("a"), _MOST_MENU_LINKS))
+    labels = [link.text for link in links]
+    text = flow(LINE_BREAK.join(labels))
+    size, count = size_of(text), text.count("\n") + 1
+    if count < 2 or size > _LONGEST_LINK_LABEL * count or element.find("h1"):
+        return None
+    is_all_links = "".join(element.text.split()) == "".join("".join(labels).split())
+    return Block(text, box, size, 1.0, count) if is_all_links else None
 
 
 def _is_letter(alt: str, classes: str) -> bool:

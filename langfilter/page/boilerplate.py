@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
-from langfilter.page.blocks import Block, Box, Layout
+from langfilter.page.blocks import HEADINGS, Block, Box, Layout
 
 _NEVER_CONTENT = frozenset({"select", "button", "textarea", "dialog", "footer"})
+_BESIDE = frozenset({"aside", "nav", "form"})
 _SIDEBAR = re.compile(r"(?:^| )(?:side(?:[_-]?bar)?\d?|complementary)(?: |$)", re.I)
 _CONSENT = re.compile(
     r"onetrust|cookiebot|(?:^| )(?:cookies?|consent|gdpr)[_-]?"
@@ -20,24 +21,32 @@ _COMMENTS = re.compile(
 )
 _HEADER = re.compile("head|hero|title", re.I)
 _SENTENCE_SIZE = 50
+_TEASER_BLOCKS = 5
+_LONGEST_FORM = 250  # Shops put a product's description in its order form.
 # A longer hidden element may be a tab or an answer that a click shows, so the model decides.
 _LONGEST_HIDDEN = 200
 
 
-def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> list[range]:
-    """Return the ranges of blocks that are not main content.
+def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> set[int]:
+    """Return the positions of the blocks that are not main content.
 
     An element with the headline is never one: it was left open, or is named by mistake. Sidebars,
-    forms, notices and comments count only if the article is seen to start somewhere else.
+    teasers, forms, notices and comments count only if the article is seen to start somewhere else.
     """
     blocks = layout.blocks
     unlinked = [0, *accumulate([block.size * (1 - block.linked) for block in blocks])]
     top = blocks.index(headline) if headline else -1
     start = _end_of_header(headline, top)
+    article = headline and headline.box.closest("article")
+    article_end = article.end if article and not is_forum else len(blocks)
     certain: list[range] = []
     beside: list[range] = []
     mains: list[Box] = []
     for box in layout.boxes:
+        is_beside = box.tag in _BESIDE or _is_named_as_beside(box.names, is_forum)
+        is_beside = is_beside or (box.start >= article_end and _is_teaser(box, blocks))
+        if not (is_beside or box.hidden or box.tag in _NEVER_CONTENT or box.tag == "main"):
+            continue
         size = unlinked[box.end] - unlinked[box.start]
         if box.tag == "main" and size > _SENTENCE_SIZE and not box.hidden:
             mains.append(box)
@@ -50,7 +59,7 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> list
             or (box.hidden and is_minor and size < _LONGEST_HIDDEN)
         ):
             certain.append(range(box.start, box.end))
-        elif box.tag in ("aside", "nav", "form") or _is_named_as_beside(box.names, is_forum):
+        elif is_beside and (box.tag != "form" or size < _LONGEST_FORM):
             beside.append(range(box.start, box.end))
     if mains and not headline:
         certain += range(mains[0].start), range(mains[-1].end, len(blocks))
@@ -68,7 +77,12 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> list
         )
         > _SENTENCE_SIZE
     )
-    return certain + beside if has_article else certain
+    return set[int]().union(*certain, *(beside if has_article else []))
+
+
+def _is_teaser(box: Box, blocks: list[Block]) -> bool:
+    first = blocks[box.start]
+    return first.linked == 1 and first.box.tag in HEADINGS and box.end - box.start <= _TEASER_BLOCKS
 
 
 def _end_of_header(headline: Block | None, top: int) -> int:

@@ -13,6 +13,7 @@ from langfilter.page.model import shipped_model
 _COPYRIGHT = re.compile(r"copyright ?(?:©|\(c\)|\d)|©|.*all rights reserved", re.I)
 _LONGEST_NOTICE = 150
 _LEAST_LIKELIHOOD = 0.05
+_SURE = 0.8
 _LEAST_SENTENCE_SIZE = 10
 _LEAST_HEADLINE_SIZE = 25
 _LEAST_COPY_SIZE = 80
@@ -23,7 +24,7 @@ _ALL_LINK = 0.9
 _HEADING_REACH = 3
 _INDEX_RATIO = 4
 # Fitted to the held-out pages. In theory it is one half, for which a page's F1 is highest.
-_CUT = 0.48
+_CUT = 0.46
 
 
 def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Block]:
@@ -31,24 +32,27 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
     if not (blocks := layout.blocks):
         return []
     model = shipped_model()
-    likelihoods = model.likelihoods(Features(layout, headline, genre, model.vocabulary))
+    boilerplate = ruled_out(layout, headline, is_forum=genre.is_forum)
+    features = Features(layout, headline, genre, model.vocabulary)
+    likelihoods = model.likelihoods(features, boilerplate)
     _raise_index(blocks, likelihoods)
-    for span in ruled_out(layout, headline, is_forum=genre.is_forum):
-        likelihoods[span.start : span.stop] = [0.0] * len(span)
     _zero_copies(blocks, likelihoods)
     _lower_labels(blocks, likelihoods)
 
     least = _threshold(likelihoods, [block.size for block in blocks])
     kept = [likelihood > least for likelihood in likelihoods]
+    for index in _plain_text(layout, headline, features, boilerplate):
+        kept[index] = likelihoods[index] > 0
     if headline:
-        top = blocks.index(headline)
-        kept[top] = True
-        for index in _plain_sentences(blocks, top):
-            kept[index] = likelihoods[index] > 0
+        kept[blocks.index(headline)] = True
     _drop_stray_links(blocks, kept)
     _drop_orphan_headings(blocks, kept, headline)
     content = [block for block, keep in zip(blocks, kept, strict=True) if keep]
-    return content if _says_something(content, blocks) else []
+    is_sure = any(
+        likelihood > _SURE and block.box.tag not in HEADINGS
+        for block, likelihood in zip(blocks, likelihoods, strict=True)
+    )
+    return content if _says_something(content, is_sure or all(kept)) else []
 
 
 def _threshold(likelihoods: list[float], sizes: list[int]) -> float:
@@ -69,7 +73,7 @@ def _raise_index(blocks: list[Block], likelihoods: list[float]) -> None:
     unlinked = sum([block.size for block in blocks if block.linked <= _ALL_LINK])
     if sum([blocks[n].size for n in headlines]) > _INDEX_RATIO * unlinked and len(headlines) > 4:
         for index in headlines:
-            likelihoods[index] = max(likelihoods[index], 0.5)
+            likelihoods[index] = likelihoods[index] and max(likelihoods[index], 0.5)
 
 
 def _zero_copies(blocks: list[Block], likelihoods: list[float]) -> None:
@@ -92,22 +96,30 @@ def _zero_copies(blocks: list[Block], likelihoods: list[float]) -> None:
 def _lower_labels(blocks: list[Block], likelihoods: list[float]) -> None:
     """Mark down what is boilerplate even on a page with nothing better."""
     for index, block in enumerate(blocks):
-        if likelihoods[index] > _LEAST_LIKELIHOOD:
+        if likelihoods[index]:
             if is_notice(block):
                 likelihoods[index] = 0.0
             elif _is_menu(block):
                 likelihoods[index] **= 2
 
 
-def _plain_sentences(blocks: list[Block], top: int) -> list[int]:
-    """Return the sentences of an article that has no links, whatever their classes say."""
-    box = blocks[top].box
-    while box.parent and box.tag not in ("article", "main"):
-        box = box.parent
-    indexes = range(top + 1, box.end)
-    if not box.parent or any(blocks[index].links for index in indexes):
+def _plain_text(
+    layout: Layout, headline: Block | None, features: Features, boilerplate: set[int]
+) -> list[int]:
+    """Return the text of an article or a page that has no links, which leaves little to doubt."""
+    blocks = layout.blocks
+    top = blocks.index(headline) if headline else 0
+    article = headline and headline.box.closest("article", "main")
+    box = article or layout.boxes[0]
+    indexes = [index for index in range(top, box.end) if index not in boilerplate]
+    if any(blocks[index].links for index in indexes):
         return []
-    return [index for index in indexes if blocks[index].text[-1] in FULL_STOPS]
+    return [
+        index
+        for index in indexes
+        if not features.region_of[index].is_named_as_boilerplate
+        or (article and blocks[index].text[-1] in FULL_STOPS)
+    ]
 
 
 def _drop_stray_links(blocks: list[Block], kept: list[bool]) -> None:
@@ -137,9 +149,9 @@ def _drop_orphan_headings(blocks: list[Block], kept: list[bool], headline: Block
             kept[index] = True
 
 
-def _says_something(content: list[Block], blocks: list[Block]) -> bool:
+def _says_something(content: list[Block], is_sure: bool) -> bool:
     """Whether there is more than a label or two among the boilerplate."""
-    least = _LONGEST_LABEL if len(content) < len(blocks) else 1
+    least = _LEAST_SENTENCE_SIZE if is_sure else _LONGEST_LABEL
     size = 0
     for block in content:
         size += 0 if _is_menu(block) else block.size

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 from operator import itemgetter
 
-from langfilter.page.blocks import HEADINGS, Block, Box, Kind, Layout
+from langfilter.page.blocks import HEADINGS, Block, Box, Layout
 from langfilter.page.genre import Genre
 from langfilter.page.names import ROLES, Vocabulary
 
@@ -33,18 +33,20 @@ PAGE_FEATURES = [
 
 Row = tuple[float, ...]
 
-_SHAPES = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "tr": 5, "figcaption": 6}
+_SHAPES = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "tr": 5, "figcaption": 6, "pre": 7}
 _SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
-_CODE_SHAPE = 7
-FULL_STOPS = ".。．!！?？᠃"
+_NO_BLOCK = Block("", Box(""), 0)
+_PLAIN_LINKED = 0.2
+_LEAST_RUN = 7
+FULL_STOPS = ".。．!！?？᠃\ue237"  # The last is Menksoft's.
 _ENDINGS = dict.fromkeys("…>»›→＞≫]", -1) | dict.fromkeys(":：", 1)
 _ENDINGS |= dict.fromkeys('"”“」』)）,、᠂', 2) | dict.fromkeys(FULL_STOPS, 3)
 _STOPS = {
     True: (". ", ", "),
-    False: (". ", ", ", "。", "、", "᠂", "᠃"),
+    False: (". ", ", ", "。", "、", "᠂", "᠃", "\ue236", "\ue237"),
 }  # By whether text is ASCII.
 _DIGIT = re.compile(r"\d")
-_PRICE = re.compile(r"[$€£¥￥₮] ?\d|\d ?[€円₮]")
+_PRICE = re.compile(r"[$€£¥￥₮] ?\d|\d ?(?:[€円₮]|төг)")
 _PHRASE = re.compile(
     "©|copyright|rights reserved|cookie|privacy|newsletter|subscribe|sign up|log ?in|share|follow "
     "|related|read more|comment|advertis|powered by|javascript|browser|posted|tags|click|skip to"
@@ -60,6 +62,7 @@ _NEIGHBOURS = 4
 _LONGEST_PRICE = 80
 _SELDOM_THE_CORE = itemgetter(*map(list(ROLES).index, ("comments", "footer", "notice")))
 _NAVIGATION = list(ROLES).index("navigation")
+_FIRST_CONTENT_ROLE = list(ROLES).index("main")
 _WRAPPER_SHARE = 0.5
 _ABSENT = -1.0
 
@@ -80,6 +83,10 @@ class Region:
     worst_name: float = 0.0
     best_name: float = 0.0
     measures: Row = ()
+
+    @property
+    def is_named_as_boilerplate(self) -> bool:
+        return any(0 <= share < 1 for share in (*self.roles[:_FIRST_CONTENT_ROLE], self.roles[-1]))
 
     @property
     def container(self) -> "Region":
@@ -109,6 +116,8 @@ class Features:
         """The smallest region around each block."""
         self._twins = Counter([(region.parent, region.key) for region in self._regions])
         self._core = self._find_core(prose)
+        self._top = self._headline if headline else self._core.start
+        self._repeats = Counter([block.text for block in blocks])
         self.of_page: Row = (
             self._all_prose,
             self._linked[-1] / self._sizes[-1],
@@ -131,15 +140,15 @@ class Features:
                 roles, score = self._meaning(box.tag, box.names)
                 if _NAVIGATION in roles and box.tag != "nav" and linked[start] == linked[end]:
                     roles, score = (), 0.0  # A menu without links is a restaurant's.
-                share = (prose[end] - prose[start]) / self._all_prose
-                has_headline = start <= self._headline < end
-                is_wrapper = share > _WRAPPER_SHARE and (has_headline or self._headline < 0)
                 if end - start != outer.end - outer.start:
                     key = box.tag, box.names.partition(" ")[0]
                     region = Region(
                         start, end, outer, key, outer.roles, 0.0, outer.worst_name, outer.best_name
                     )
                     self._regions.append(region)
+                share = (prose[end] - prose[start]) / self._all_prose
+                has_headline = start <= self._headline < end
+                is_wrapper = share > _WRAPPER_SHARE and (has_headline or self._headline < 0)
                 if roles or box.hidden:
                     shares = list(region.roles)
                     for role in (*roles, -1) if box.hidden else roles:
@@ -211,42 +220,53 @@ class Features:
             (parent.start >= core.end) - (parent.end <= core.start),
         )
 
-    def of_blocks(self) -> list[Row]:
-        blocks, prose, linked, count = self._blocks, self._prose, self._linked, len(self._blocks)
-        repeats = Counter([block.text for block in blocks])
-        top = self._headline if self._headline >= 0 else self._core.start
-        outlines = [(0, 0.0, 0), *[(b.size, b.linked, _shape(b.box)) for b in blocks], (0, 0.0, 0)]
-        rows: list[Row] = []
-        for index, block in enumerate(blocks):
-            text, region = block.text, self.region_of[index]
-            rows.append(
-                (
-                    block.size,
-                    block.linked,
-                    block.links,
-                    bool(_DIGIT.search(text, 0, _LABEL_SIZE)),
-                    sum(map(text.count, _STOPS[text.isascii()])),
-                    -1 if text.endswith("...") else _ENDINGS.get(text[-1], 0),
-                    outlines[index + 1][2],
-                    block.images,
-                    bool(_PHRASE.search(text[:_PHRASE_LENGTH].lower())),
-                    repeats[text],
-                    region.name,
-                    self._meaning("span", block.names).score if block.names else 0.0,
-                    region.worst_name,
-                    region.best_name,
-                    index / count,
-                    prose[index] / self._all_prose,
-                    index - top,
-                    (prose[index] - prose[top]) / self._all_prose,
-                    linked[index] - linked[top],
-                    outlines[index][2],
-                    *outlines[index + 2],
-                    prose[index] - prose[max(0, index - _NEIGHBOURS)],
-                    prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
-                )
-            )
-        return rows
+    def of_block(self, index: int) -> Row:
+        block, region, prose = self._blocks[index], self.region_of[index], self._prose
+        text, count, top = block.text, len(self._blocks), self._top
+        after = self._blocks[index + 1] if index + 1 < count else _NO_BLOCK
+        return (
+            block.size,
+            block.linked,
+            block.links,
+            bool(_DIGIT.search(text, 0, _LABEL_SIZE)),
+            sum(map(text.count, _STOPS[text.isascii()])),
+            -1 if text.endswith("...") else _ENDINGS.get(text[-1], 0),
+            _SHAPES.get(block.box.tag, 0),
+            block.images,
+            bool(_PHRASE.search(text[:_PHRASE_LENGTH].lower())),
+            self._repeats[text],
+            region.name,
+            self._meaning("span", block.names).score if block.names else 0.0,
+            region.worst_name,
+            region.best_name,
+            index / count,
+            prose[index] / self._all_prose,
+            index - top,
+            (prose[index] - prose[top]) / self._all_prose,
+            self._linked[index] - self._linked[top],
+            _SHAPES.get(self._blocks[index - 1].box.tag, 0) if index else 0,
+            after.size,
+            after.linked,
+            _SHAPES.get(after.box.tag, 0),
+            prose[index] - prose[max(0, index - _NEIGHBOURS)],
+            prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
+        )
+
+    def runs(self) -> list[range]:
+        """Return the long runs of plain paragraphs that have the same markup and container."""
+        kinds = [
+            (region.container, region.key)
+            if block.linked < _PLAIN_LINKED and block.size > 2 * _LABEL_SIZE
+            else None
+            for block, region in zip(self._blocks, self.region_of, strict=True)
+        ]
+        runs, start = [], 0
+        for kind, members in groupby(kinds):
+            end = start + len(list(members))
+            if kind and end - start >= _LEAST_RUN:
+                runs.append(range(start, end))
+            start = end
+        return runs
 
 
 def _is_price(block: Block) -> bool:
@@ -266,7 +286,3 @@ def _levels_from(region: Region, core: Region) -> int:
     if not core.start <= region.start < region.end <= core.end:
         return 1 + _levels_to(region, core.start, core.end)
     return -_levels_to(region, core.start, core.end)
-
-
-def _shape(box: Box) -> int:
-    return _CODE_SHAPE if box.kind is Kind.CODE else _SHAPES.get(box.tag, 0)

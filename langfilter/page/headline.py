@@ -10,6 +10,7 @@ from langfilter.page.text import flow
 _LONGEST_HEADLINE = 300
 _LONGEST_TITLE = 1000
 _SHORTEST_PART = 8
+_PROBE_LENGTH = 5
 _BULLETS = "■□●◆◇▼▶►• \u3000"
 _NOT_LETTERS = re.compile(r"[^\w\ue000-\uf8ff]+")
 # What parts a headline from the name of its section or site.
@@ -23,7 +24,7 @@ def find_headline(document: Document) -> Block | None:
     """Return the block that best repeats the page's declared title, or else its first ``h1``."""
     declared = [document.title, *document.meta.get("og:title", [])[:1]]
     titles = [key for title in declared if (key := _key(title[:_LONGEST_TITLE]))]
-    site = _site_key(document)
+    all_declared, site = " ".join(declared)[: 2 * _LONGEST_TITLE], _site_key(document)
     last_part = _key(parts[-1]) if len(parts := _SEPARATOR.split(document.title)) > 1 else ""
     best, best_score = None, 0.75
     for block in document.layout.blocks:
@@ -32,7 +33,7 @@ def find_headline(document: Document) -> Block | None:
         box = block.box
         tag = box.tag if box.tag in HEADINGS or not box.parent else box.parent.tag
         score = _LEVEL_SCORES.get(tag, 0.0)
-        if not score and not any(block.text[:4] in title for title in declared):
+        if not score and block.text[:_PROBE_LENGTH] not in all_declared:
             continue
         if not (key := _key(block.text)) or key == site:
             continue

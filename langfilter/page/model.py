@@ -20,6 +20,8 @@ from langfilter.page.names import Vocabulary
 MODEL_FILE = Path(__file__).parent / "data" / "content.json"
 POINTS_PER_LOG_ODDS = 200
 
+_ENDS = 2
+
 
 class Model:
     def __init__(self, data: dict[str, Any]) -> None:
@@ -30,17 +32,26 @@ class Model:
         self._by_container = self._forest.leaves_by(CONTAINER_FEATURES)
         self._by_page = self._forest.leaves_by(PAGE_FEATURES)
 
-    def likelihoods(self, features: Features) -> list[float]:
+    def likelihoods(self, features: Features, ruled_out: set[int]) -> list[float]:
+        """Return a likelihood for each block. Only the ends of a run of paragraphs are scored."""
+        runs = features.runs()
+        skipped = ruled_out.union(*(run[_ENDS:-_ENDS] for run in runs))
         page = self._by_page(features.of_page)
         shared: dict[Region, int] = {}
-        likelihoods = []
-        for row, region in zip(features.of_blocks(), features.region_of, strict=True):
-            container = region.container
-            if container not in shared:
-                shared[container] = page & self._by_container(features.of_container(container))
-            leaves = self._by_block(row) & self._by_roles(region.roles) & shared[container]
-            points = self._forest.total(leaves)
-            likelihoods.append(1 / (1 + math.exp(-points / POINTS_PER_LOG_ODDS)))
+        likelihoods = [0.0] * len(features.region_of)
+        for index, region in enumerate(features.region_of):
+            if index not in skipped:
+                if (container := region.container) not in shared:
+                    shared[container] = page & self._by_container(features.of_container(container))
+                leaves = self._by_block(features.of_block(index))
+                points = self._forest.total(
+                    leaves & self._by_roles(region.roles) & shared[container]
+                )
+                likelihoods[index] = 1 / (1 + math.exp(-points / POINTS_PER_LOG_ODDS))
+        for run in runs:
+            likelihood = sum(likelihoods[run.start : run.stop]) / (2 * _ENDS)
+            for index in run[_ENDS:-_ENDS]:
+                likelihoods[index] = 0.0 if index in ruled_out else likelihood
         return likelihoods
 
 

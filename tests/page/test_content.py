@@ -9,7 +9,7 @@ from tests.texts import ENGLISH, page
 
 FIRST = "市は十日、駅の北口に図書館と保育所の入る建物を造ると発表した。"
 SECOND = "工事は来年の春に始まり、三年後の完成を目指す。費用の半分は国が負担する。"
-OTHER = "編集部では読者の皆さまからのお便りをお待ちしております。採用された方には記念の品をお送りします。"
+OTHER = "読者の皆さまからのお便りをお待ちしています。採用された方には記念品を送ります。"
 HEADLINE = "駅前の再開発が決まる"
 H1, BODY = f"<h1>{HEADLINE}</h1>", f"<p>{FIRST}</p><p>{SECOND}</p>"
 MENU = "<ul>" + "".join(f"<li><a href=/{n}>お知らせ{n}</a>" for n in range(5)) + "</ul>"
