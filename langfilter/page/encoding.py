@@ -56,10 +56,12 @@ _NON_ASCII_RUN = re.compile(
 _NON_ASCII = re.compile(rb"[\x80-\xff]")
 _RULED_LINE = re.compile(rb"([\x80-\xff].)\1{3,}+", re.S)
 _UNSEEN = re.compile(rb"<(?:(script|style)\b.*?(?:</\1|\Z)|!--.*?(?:-->|\Z))", re.I | re.S)
+# A small sample may agree with a label, but only a large one may overrule it.
 _LEAST_PIECE_BYTES = 128
 _BYTES_FROM_A_PIECE = 48
 _BYTES_TO_CONFIRM = 200
 _BYTES_TO_OVERRULE = 2000
+
 _ASCII = re.compile("[\x00-\x7f]+")
 # Three letters of Latin-1 in UTF-8, with no ASCII letter beside them.
 _LATIN_1_WORD = re.compile(rb"\xc3(?<![A-Za-z].).(?:[\xc2\xc3][\xa8-\xbf]|\xc3.){2,}+(?![A-Za-z])")
@@ -202,9 +204,10 @@ def _non_ascii_length(text: str) -> int:
 
 def _non_ascii_sample(body: bytes, size: int) -> bytes:
     """Return about ``size`` bytes in runs outside ASCII, from places spread among all such."""
-    length = max(_LEAST_PIECE_BYTES, len(body) * _BYTES_FROM_A_PIECE // (8 * size))
+    wanted_pieces = size // _BYTES_FROM_A_PIECE
+    length = max(_LEAST_PIECE_BYTES, len(body) // (8 * wanted_pieces))  # Most are all markup.
     starts = [at for at in range(0, len(body), length) if not body[at : at + length].isascii()]
-    starts = starts[:: len(starts) * _BYTES_FROM_A_PIECE // size + 1]
+    starts = starts[:: len(starts) // wanted_pieces + 1]
     runs: list[bytes] = []
     read_to = 0
     for start in starts:
@@ -266,7 +269,7 @@ def _guess(sample: bytes) -> str:
 
 
 def _is_damaged_utf8(sample: bytes) -> bool:
-    # The final flag is off, so a character cut by the end of the body is no error.
+    # The final flag is off, so a character cut by the end of the sample is no error.
     text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
     # Legacy bytes read as UTF-8 give about four errors for each valid character.
     return 3 * text.count("\ufffd") < _non_ascii_length(text)
