@@ -102,6 +102,14 @@ def test_a_rival_that_the_table_lacks_is_refused_for_its_strange_words():
     assert rivals.vote(cyrillic_words(texts.MONGOLIAN)).likelihood > 0.99
 
 
+def test_a_custom_profile_makes_its_words_familiar(tmp_path):
+    jargon = "гүүхэдэй хөөмийдэгч дэлэнцэгэй үүрэнхэгч хөхүүрдэгэ"
+    count_words([[jargon]])[CYRILLIC_WRITING].profile().save(tmp_path / "profile.json")
+    assert detect_text(jargon).language is None
+    detector = Detector(profiles=[tmp_path / "profile.json"])
+    assert detector.detect_text(jargon).language == "mn-Cyrl"
+
+
 def test_foreign_names_are_not_strange_words():
     text = "Багт Мбаппе, Левандовски, Кейн, Холанд, Модрич, Неймар нар тоглоно."
     rivals = Rivals(NgramTable(["mn", "ru"], {"нар": b"\xff\0"}), ["нар", "тоглоно"])

@@ -89,8 +89,11 @@ def _vote(sample: str, table: NgramTable) -> Vote:
             # Rare kanji that each stand alone are a chart. It is no mojibake, but gets little say.
             letters, by_chance = letters - kanji + 1, 0.0
         over_mojibake -= by_chance
-        lead = over_chinese + table.margin(scores)
-        if lead > -_BEYOND_DOUBT and min(lead, over_mojibake + table.own(scores)) < _BEYOND_DOUBT:
+        so_far = over_chinese + table.margin(scores)
+        if (
+            so_far > -_BEYOND_DOUBT
+            and min(so_far, over_mojibake + table.own(scores)) < _BEYOND_DOUBT
+        ):
             scores += table.scores(kanji_pairs(sample))
         over_chinese += table.margin(scores)
         over_mojibake += table.own(scores)

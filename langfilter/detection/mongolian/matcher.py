@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from langfilter.detection.mongolian.profile import Profile, shipped_profile
 from langfilter.detection.mongolian.rivals import Rivals, shipped_rivals
@@ -19,7 +20,9 @@ from langfilter.detection.sampling import Vote, likelihood, poll, samples
 from langfilter.errors import LangfilterError
 from langfilter.forms.menksoft import LETTER_RUN, is_written_as_words
 
+# A capital at the very start says nothing.
 _NAME = re.compile("(?<=.)[А-ЯЁӨҮ][а-яёөү]+", re.S)
+
 _SAMPLE_LENGTH = 72
 _ENOUGH_LETTERS = 300
 _MOST_LETTERS = 4000
@@ -83,7 +86,13 @@ class Matcher:
             if self._custom.setdefault(profile.writing, profile) is not profile:
                 raise LangfilterError(f"two profiles are for {profile.writing.name}: give one")
         self._threshold = threshold
-        self._rivals = rivals
+        self._given_rivals = rivals
+
+    @cached_property
+    def _rivals(self) -> Rivals:
+        rivals, custom = self._given_rivals or shipped_rivals(), self._custom.get(CYRILLIC_WRITING)
+        # A user's profile may be too small to tell what is strange, so it only adds words.
+        return rivals.knowing(custom.weights) if custom else rivals
 
     def profile(self, writing: Writing) -> Profile:
         return self._custom.get(writing) or shipped_profile(writing)
@@ -92,13 +101,12 @@ class Matcher:
         return self.profile(writing).threshold if self._threshold is None else self._threshold
 
     def match_cyrillic(self, text: str) -> Match:
-        rivals = self._rivals or shipped_rivals()
         words: list[str] = []
 
         def vote(sample: str) -> Vote:
             found = cyrillic_words(sample)
             words.extend(found)
-            return rivals.vote(found, " ".join(_NAME.findall(sample)).lower().split())
+            return self._rivals.vote(found, names=" ".join(_NAME.findall(sample)).lower().split())
 
         against_rivals = _poll_samples(text, vote)
         return self._match(CYRILLIC_WRITING, CYRILLIC_WRITING.form, words, against_rivals)

@@ -50,6 +50,10 @@ class Rivals:
         self._known_words = frozenset(known_words)
         self._known_endings = frozenset(word[-_ENDING:] for word in self._known_words)
 
+    def knowing(self, words: Iterable[str]) -> "Rivals":
+        """Return the same check, with more words that are not strange."""
+        return Rivals(self._table, self._known_words.union(words))
+
     def vote(self, words: list[str], names: Container[str] = ()) -> Vote:
         """Return how likely some words are to be Mongolian rather than any other language.
 
@@ -74,5 +78,4 @@ class Rivals:
 
 @cache
 def shipped_rivals() -> Rivals:
-    # The shipped words, because a user's profile may be too small to tell what is strange.
     return Rivals(NgramTable.load(RIVALS_TABLE), shipped_profile(CYRILLIC_WRITING).weights)
