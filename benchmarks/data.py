@@ -49,8 +49,12 @@ def data_folder(argument: str | None = None) -> Path:
     return Path(given[0])
 
 
+def records(path: Path) -> Iterator[dict[str, Any]]:
+    return map(json.loads, path.read_bytes().splitlines())
+
+
 def pages(folder: Path) -> Iterator[Example]:
-    for about in _records(folder / "pages.jsonl"):
+    for about in records(folder / "pages.jsonl"):
         if (label := about["label"]) != "mixed":
             row = f"Pages: {label} found" if label in ALL else "Pages: others refused"
             body = (folder / "pages" / about["file"]).read_bytes()
@@ -84,13 +88,13 @@ def kanji_lines(examples: Iterable[Example]) -> Iterator[Example]:
 
 def unknown_cyrillic(folder: Path) -> Iterator[Example]:
     """Yield paragraphs in Cyrillic languages that no table is trained on."""
-    for record in _records(folder / "other-cyrillic.jsonl"):
+    for record in records(folder / "other-cyrillic.jsonl"):
         for line in record["text"].split("\n"):
             yield Example("Lines: 14 unknown Cyrillic languages refused", record["label"], line)
 
 
 def arial_mon(folder: Path) -> Iterator[Example]:
-    for record in _records(folder / "legacy" / "arial-mon.jsonl"):
+    for record in records(folder / "legacy" / "arial-mon.jsonl"):
         yield Example("Lines: mn-Cyrl (Arial Mon) found", "mn-Cyrl", record["legacy"])
 
 
@@ -136,10 +140,6 @@ def print_table(headings: Iterable[object], rows: Iterable[Iterable[object]]) ->
     print()
     for row in (headings, ["---"] * len(headings), *rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)
-
-
-def _records(path: Path) -> Iterator[dict[str, Any]]:
-    return map(json.loads, path.read_bytes().splitlines())
 
 
 def _origin(source: Source) -> str:

@@ -110,6 +110,18 @@ def test_a_custom_profile_makes_its_words_familiar(tmp_path):
     assert detector.detect_text(jargon).language == "mn-Cyrl"
 
 
+def test_a_text_needs_known_words_as_well_as_the_right_letters():
+    text = "ᠪᠷᠰᠲᠯ ᠮᠯᠷᠭ ᠰᠰᠷᠪ ᠯᠮᠲᠷ " * 5
+    match = Matcher().match_traditional(text)
+    assert (match.beats_rivals, match.is_mongolian) == (True, False)
+
+
+def test_a_word_with_a_known_ending_is_not_strange():
+    rivals = Rivals(NgramTable(["mn", "ru"], {"йн_": b"\xff\0"}), ["хэлний", "хэрэгтэйн"])
+    assert rivals.vote(["зүйлтэйн", "өнгөтэйн", "үнэтэйн"]).likelihood > 0.5
+    assert rivals.vote(["зүйлийн", "өнгийн", "үнийн"]).likelihood < 0.5
+
+
 def test_foreign_names_are_not_strange_words():
     text = "Багт Мбаппе, Левандовски, Кейн, Холанд, Модрич, Неймар нар тоглоно."
     rivals = Rivals(NgramTable(["mn", "ru"], {"нар": b"\xff\0"}), ["нар", "тоглоно"])

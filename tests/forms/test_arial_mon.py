@@ -48,6 +48,11 @@ def test_text_is_found(text):
     assert detect_text(text).language == "mn-Cyrl"
 
 
+@pytest.mark.parametrize("text", ["Үүлэн өнгө өөр", "хүмүүсийн өөрөө", "ӨНӨӨДӨР ҮДЭШ", "дээд шүүх"])
+def test_a_few_words_as_bytes_with_no_label(text):
+    assert read_page(garbled(text).encode("latin-1")).text == text
+
+
 def test_a_link_still_leads_where_it_did():
     page = read_page(f'<p><a href="/Ìîíãîë.html">Ìîíãîë</a> {ARIAL_MON}'.encode())
     assert [(link.href, link.text) for link in page.document.links] == [("/Ìîíãîë.html", "Монгол")]
@@ -62,6 +67,7 @@ def test_a_link_still_leads_where_it_did():
         "Það þýðir að þú átt þá bók í því húsi á Íslandi.",
         "Üç küçük çocuk öğle üstü köprüyü geçti.",
         "Type the accents áéíóú ÁÉÍÓÚ àèìòù and äöüß like this ººººº ¿¿¿",
+        "A line of ornaments, ºººººººººººº and ¿¿¿¿¿¿¿¿¿¿",
         texts.CHINESE.encode("gbk").decode("latin-1"),
     ],
 )

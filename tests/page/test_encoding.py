@@ -61,6 +61,12 @@ def test_a_label_loses_only_to_the_whole_page():
     assert read_page(body, "text/html; charset=utf-8").encoding == "cp932"
 
 
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp"])
+def test_rare_kanji_cut_inside_a_character(encoding):
+    text = "鮪と鯛と鰤と鰹と鯵と鰯の刺身盛合"
+    assert read_page(text.encode(encoding)[:-1]).text == text[:-1]
+
+
 def test_katakana_is_not_taken_for_accents():
     body = "<p>ソフトウェアダウンロードサービス".encode("cp932")
     assert read_page(body, "text/html; charset=ISO-8859-1").encoding == "cp932"

@@ -34,7 +34,9 @@ _CHINESE_PUNCTUATION = -2.0
 # Kanji that suit both languages are Chinese far more often. Fitted to held-out titles and names.
 _BURDEN_OF_PROOF = 1.0
 _NATS_PER_LOG_ODDS = 2.0
-_BEYOND_DOUBT = 25.0
+# Beyond these, single kanji have settled it, and their pairs are not looked up.
+_SURELY_JAPANESE = 16.0
+_SURELY_CHINESE = -25.0
 
 # Mojibake is kanji picked at random, among half-width kana that make no syllables. In the table's
 # nats, a kanji of running text scores about 13, and one picked at random from Shift_JIS this much.
@@ -85,16 +87,14 @@ def _vote(sample: str, table: NgramTable) -> Vote:
     if kanji > hiragana:  # Otherwise no choice of kanji could outweigh the kana.
         scores = table.scores(single_kanji(sample))
         by_chance = _RANDOM_KANJI * kanji
-        if table.best(scores) < by_chance and 2 * classes.split().count("K") > kanji:
+        if 2 * classes.split().count("K") > kanji and table.best(scores) < by_chance:
             # Rare kanji that each stand alone are a chart. It is no mojibake, but gets little say.
             letters, by_chance = letters - kanji + 1, 0.0
-        over_mojibake -= by_chance
-        so_far = over_chinese + table.margin(scores)
-        if (
-            so_far > -_BEYOND_DOUBT
-            and min(so_far, over_mojibake + table.own(scores)) < _BEYOND_DOUBT
-        ):
+        margin, fluency = table.margin(scores), table.own(scores) - by_chance
+        so_far = min(over_chinese + margin, over_mojibake + fluency)
+        if so_far < _SURELY_JAPANESE and over_chinese + margin > _SURELY_CHINESE:
             scores += table.scores(kanji_pairs(sample))
-        over_chinese += table.margin(scores)
-        over_mojibake += table.own(scores)
+            margin, fluency = table.margin(scores), table.own(scores) - by_chance
+        over_chinese += margin
+        over_mojibake += fluency
     return Vote(likelihood(min(over_chinese, over_mojibake) / _NATS_PER_LOG_ODDS), letters)
