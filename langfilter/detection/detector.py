@@ -104,7 +104,7 @@ class Detector:
             return None
         part = deciding_part(page, whole, verdict.language)
         if part is None or part is whole:
-            return part and verdict
+            return verdict if part else None
         second, clearance = self._judge_dominant(page, part)
         return verdict if second.language == verdict.language and clearance >= _CLEAR else None
 

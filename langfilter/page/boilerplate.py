@@ -22,6 +22,7 @@ _COMMENTS = re.compile(
 _HEADER = re.compile("head|hero|title", re.I)
 _SENTENCE_SIZE = 50
 _TEASER_BLOCKS = 5
+_LONGEST_SUMMARY = 200
 _LONGEST_FORM = 250  # Shops put a product's description in its order form.
 # A longer hidden element may be a tab or an answer that a click shows, so the model decides.
 _LONGEST_HIDDEN = 200
@@ -82,7 +83,9 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> set[
 
 def _is_teaser(box: Box, blocks: list[Block]) -> bool:
     first = blocks[box.start]
-    return first.linked == 1 and first.box.tag in HEADINGS and box.end - box.start <= _TEASER_BLOCKS
+    if first.linked < 1 or first.box.tag not in HEADINGS or box.end - box.start > _TEASER_BLOCKS:
+        return False
+    return 0 < sum(block.size for block in blocks[box.start + 1 : box.end]) < _LONGEST_SUMMARY
 
 
 def _end_of_header(headline: Block | None, top: int) -> int:

@@ -24,7 +24,8 @@ _ALL_LINK = 0.9
 _HEADING_REACH = 3
 _INDEX_RATIO = 4
 # Fitted to the held-out pages. In theory it is one half, for which a page's F1 is highest.
-_CUT = 0.46
+_CUT = 0.48
+_SENTENCE_DISCOUNT = 0.75  # To lose a sentence is worse than to keep a label.
 
 
 def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Block]:
@@ -40,11 +41,15 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
     _lower_labels(blocks, likelihoods)
 
     least = _threshold(likelihoods, [block.size for block in blocks])
-    kept = [likelihood > least for likelihood in likelihoods]
+    kept = [
+        likelihood > (_SENTENCE_DISCOUNT * least if _is_plain_sentence(block) else least)
+        for likelihood, block in zip(likelihoods, blocks, strict=True)
+    ]
     for index in _plain_text(layout, headline, features, boilerplate):
         kept[index] = likelihoods[index] > 0
     if headline:
         kept[blocks.index(headline)] = True
+    _complete_tables(layout, likelihoods, kept)
     _drop_stray_links(blocks, kept)
     _drop_orphan_headings(blocks, kept, headline)
     content = [block for block, keep in zip(blocks, kept, strict=True) if keep]
@@ -65,6 +70,10 @@ def _threshold(likelihoods: list[float], sizes: list[int]) -> float:
             break
         best_f1 = f1
     return max(_CUT * best_f1, _LEAST_LIKELIHOOD)
+
+
+def _is_plain_sentence(block: Block) -> bool:
+    return not block.linked and block.size > _LONGEST_LABEL and block.text[-1] in FULL_STOPS
 
 
 def _raise_index(blocks: list[Block], likelihoods: list[float]) -> None:
@@ -122,6 +131,18 @@ def _plain_text(
     ]
 
 
+def _complete_tables(layout: Layout, likelihoods: list[float], kept: list[bool]) -> None:
+    """Keep all the rows of a table of data, if some are kept."""
+    for table in layout.boxes:
+        rows = range(table.start, table.end)
+        if (
+            table.tag == "table"
+            and all(layout.blocks[row].box.tag in ("tr", "caption") for row in rows)
+            and 5 * sum(kept[row] for row in rows) > len(rows)
+        ):
+            kept[table.start : table.end] = [likelihoods[row] > 0 for row in rows]
+
+
 def _drop_stray_links(blocks: list[Block], kept: list[bool]) -> None:
     """Drop the paragraphs that are only a link, from content that is mostly prose."""
     content = [index for index, keep in enumerate(kept) if keep]
@@ -129,8 +150,12 @@ def _drop_stray_links(blocks: list[Block], kept: list[bool]) -> None:
     if 4 * sum([blocks[n].size for n in links]) < sum([blocks[n].size for n in content]):
         for index in links:
             block = blocks[index]
-            is_sentence = block.links > 1 and block.text[-1] in FULL_STOPS
-            if block.box.tag == "p" and not is_sentence and not block.text.startswith("http"):
+            is_sentence = (block.links > 1 or block.linked < 1) and block.text[-1] in FULL_STOPS
+            if (
+                block.box.tag in ("p", "div", "li")
+                and not is_sentence
+                and not block.text.startswith("http")
+            ):
                 kept[index] = False
 
 

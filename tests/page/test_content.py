@@ -109,3 +109,17 @@ def test_one_sentence_is_main_content(body):
     notice = read(body)
     assert notice.has_main_content
     assert notice.text == body.removesuffix("</div>").partition(">")[2]
+
+
+def test_a_table_of_data_is_kept_whole():
+    rows = "".join(
+        f"<tr><td>{n}<td>{SECOND if n < 4 else f'<a href={n}>西口</a>'}" for n in range(12)
+    )
+    text = read(f"<article>{H1}{BODY}<table><tr><th>番号<th>内容{rows}</table></article>").text
+    assert text.count("\t") == 13
+
+
+def test_the_middle_of_a_long_article_is_kept():
+    paragraphs = [f"{n}日、{SECOND}" for n in range(30)]
+    body = "".join(f"<p>{paragraph}" for paragraph in paragraphs)
+    assert read(f"<div>{H1}{body}{MENU}</div>").text.split("\n")[1:] == paragraphs
