@@ -103,6 +103,7 @@ class Failure(Enum):
     BROKEN = auto()
     BAD_CERTIFICATE = auto()
     PRIVATE_ADDRESS = auto()
+    NOT_RENDERED = auto()
     NOTICE = auto()
     """A page that stands in for the real one, as during maintenance."""
 

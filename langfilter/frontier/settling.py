@@ -124,6 +124,8 @@ class Settler:
         if entry.kind == Kind.ROBOTS:
             host.robots_redirect = None
             self._failures.of_host(changes, host, failure, f"robots.txt: {cause}")
+        elif failure == Failure.NOT_RENDERED:  # The host did its part.
+            changes.enqueue(entry._replace(reason=cause), LaneKey(Hold.NEEDS_JAVASCRIPT))
         elif entry.kind != Kind.PROBE:
             self._failures.of_url(changes, entry, failure, cause, is_last=is_last)
         elif entry.key:

@@ -1,7 +1,7 @@
 """Leases, redirects and robots.txt, on both stores."""
 
 from langfilter.frontier import robots
-from langfilter.frontier.entries import Found, Kind
+from langfilter.frontier.entries import Failure, Found, Kind
 from langfilter.frontier.store import LEASE
 from tests.frontier.simulation import HOME, MISSING, Page, chain, left, other, star, wanted
 
@@ -177,3 +177,12 @@ def test_pages_that_need_javascript_wait_for_a_run_that_renders(world):
     world.pages = star(12)
     assert world.crawl(render=True).left() == []
     assert world.current == {url: page.text for url, page in world.pages.items()}
+
+
+def test_a_page_that_fails_to_render_is_tried_once_a_run_and_spares_its_host(world):
+    broken = {f"{HOME}p/{n}": Page(failure=Failure.NOT_RENDERED) for n in range(9)}
+    world.pages = star(9) | broken
+    for _ in range(2):
+        assert left(world.crawl(render=True)) == {("needs JavaScript", "--render"): 9}
+        assert [url for url in world.fetched() if url != HOME] == list(broken)
+        assert world.seconds < 1
