@@ -54,7 +54,7 @@ _PATTERNS = {
 _SIGNS = {language: list(map(re.compile, each)) for language, each in _PATTERNS.items()}
 # Japanese without hiragana needs more letters in a row than the name of a language has, and they
 # must not all be Chinese.
-_CJK_PHRASE = re.compile(f"[{letters_of(Script.CJK)}]" * 5)
+_CJK_PHRASE = re.compile(f"[{letters_of(Script.CJK)}]" * 5 + "+")
 _LEAST_JAPANESE_SHARE = 0.2
 
 _GAP = re.compile("[ \n>-]+")
@@ -123,7 +123,7 @@ def _has_sign(language: str, words: str) -> bool:
 
 
 def _has_japanese_phrase(words: str) -> bool:
-    return bool(_CJK_PHRASE.search(words)) and confirmation_ratio(words) > _LEAST_JAPANESE_SHARE
+    return confirmation_ratio(" ".join(_CJK_PHRASE.findall(words))) > _LEAST_JAPANESE_SHARE
 
 
 @cache

@@ -48,7 +48,9 @@ def test_text_is_found(text):
     assert detect_text(text).language == "mn-Cyrl"
 
 
-@pytest.mark.parametrize("text", ["Үүлэн өнгө өөр", "хүмүүсийн өөрөө", "ӨНӨӨДӨР ҮДЭШ", "дээд шүүх"])
+@pytest.mark.parametrize(
+    "text", ["Үүлэн өнгө өөр", "ӨНӨӨДӨР ҮДЭШ", "бид явж байхад", "одоо болоод байна"]
+)
 def test_a_few_words_as_bytes_with_no_label(text):
     assert read_page(garbled(text).encode("latin-1")).text == text
 
