@@ -74,16 +74,19 @@ def web_mix(folder: Path, count: int = 2000) -> list[Example]:
 
 def kanji_lines(examples: Iterable[Example]) -> Iterator[Example]:
     """Yield the short lines without kana in Japanese and Chinese pages, such as headings."""
-    found = {
-        (page.label, line)
-        for page in examples
-        if page.label in {"ja", "zh-Hans", "zh-Hant"} and isinstance(page.content, bytes)
-        for line in read_page(page.content, page.content_type).text.split("\n")
-        if max(6, len(line) / 2) <= len(_CJK.findall(line)) <= 20 and not _KANA.search(line)
-    }
-    for label, line in sorted(found):
+    found = set()
+    for example in examples:
+        if example.label in {"ja", "zh-Hans", "zh-Hant"} and isinstance(example.content, bytes):
+            page = read_page(example.content, example.content_type)
+            found |= {
+                (part, example.label, line)
+                for part, text in (("main content", page.text), ("whole pages", page.full_text))
+                for line in text.split("\n")
+                if max(6, len(line) / 2) <= len(_CJK.findall(line)) <= 20 and not _KANA.search(line)
+            }
+    for part, label, line in sorted(found):
         row = "ja found" if label == "ja" else "Chinese refused"
-        yield Example(f"Kanji-only lines of pages: {row}", label, line)
+        yield Example(f"Kanji-only lines of {part}: {row}", label, line)
 
 
 def unknown_cyrillic(folder: Path) -> Iterator[Example]:

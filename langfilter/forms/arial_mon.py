@@ -24,6 +24,7 @@ _ANY = _LATIN + _CYRILLIC + LETTERS
 _WORD = re.compile(f"(?<![{_ANY}])[{_LATIN}{_CYRILLIC}]*+[{LETTERS}][{_ANY}]*+")
 # Latin v is typed for ү.
 _LATIN_LETTER = re.compile(f"(?![vV])[{_LATIN}]")
+_LATIN_LETTER_OR_V = re.compile(f"[{_LATIN}]")
 # Alone, these may be meant as they look: the French "à" among Latin words, or a sign in a sum.
 _LATIN_WORD = "[àáåèéíóøÀÁÅÈÉÍÓØ]"
 _LONE_LATIN = re.compile(
@@ -61,9 +62,10 @@ def to_cyrillic(text: str) -> str:
 
     def convert(match: re.Match[str]) -> str:
         word = match[0]
-        is_latin = 3 * len(_LATIN_LETTER.findall(word)) >= len(word) or (
-            len(word) == 1 and _LONE_LATIN.match(text, match.start())
-        )
+        if _LATIN_LETTER.search(word):  # A few are slips of the keyboard.
+            is_latin = 3 * len(_LATIN_LETTER_OR_V.findall(word)) >= len(word)
+        else:
+            is_latin = len(word) == 1 and bool(_LONE_LATIN.match(text, match.start()))
         return word if is_latin else word.translate(_FROM_LATIN_1)
 
     return _WORD.sub(convert, text)

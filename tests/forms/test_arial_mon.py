@@ -80,7 +80,7 @@ def test_other_languages_stay_as_they_are(text):
 
 
 def test_latin_words_beside_it_stay():
-    french = "Il va à Paris, été comme hiver."
+    french = "Il va à Véné, été comme hiver."
     once = restore(f"{ARIAL_MON}\n{french} Ìoíãîë")
     assert once == f"{MONGOLIAN}\n{french} Мoнгол" == restore(once)
 
