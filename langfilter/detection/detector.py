@@ -86,12 +86,10 @@ class Detector:
 
         With ``quick`` off, no other verdict takes a shortcut either.
         """
-        verdict = self.shortcut(page) if quick and "content" not in vars(page) else None
-        if verdict is None or (verdict.language and verdict.language in wanted):
-            verdict = self._judge_content(page)
-        return self._finish(page, verdict)
+        verdict = self.shortcut(page, never=wanted) if quick else None
+        return self._finish(page, verdict or self._judge_content(page))
 
-    def shortcut(self, page: Page) -> Verdict | None:
+    def shortcut(self, page: Page, never: Container[str] = ()) -> Verdict | None:
         """Return the verdict, if it is the same whichever part of the page is the main content."""
         if page.unreadable or page.format is Format.TEXT:
             return None
@@ -100,7 +98,8 @@ class Detector:
         whole = whole_page(page)
         verdict, clearance = self._judge_dominant(page, whole)
         # The confidence here is only an estimate, so it must not decide.
-        if clearance < _CLEAR or (verdict.language and self.min_confidence):
+        is_barred = verdict.language and (self.min_confidence or verdict.language in never)
+        if is_barred or clearance < _CLEAR:
             return None
         part = deciding_part(page, whole, verdict.language)
         if part is None or part is whole:

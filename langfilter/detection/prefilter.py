@@ -45,6 +45,7 @@ _MOST_STRAY_LETTERS = 8
 _MOST_UNMARKED_SHARE = 0.25
 _OUTWEIGHS_OTHERS = 4
 _OUTWEIGHS_OURS = 15  # Higher, since a wrong refusal loses a page.
+_NEARLY_ALL = 0.9
 _SAMPLE = 256
 
 
@@ -78,7 +79,9 @@ def deciding_part(page: Page, whole: Dominant, language: str | None) -> Dominant
         return whole
     root = page.document.root
     part = of_text(copy(root.find("main") or root).remove(_MAY_BE_BOILERPLATE).text)
-    return part if part.letters > least else None
+    if part.letters <= least:
+        return None
+    return whole if part.letters > _NEARLY_ALL * whole.letters else part
 
 
 def _letters_in(language: str, whole: Dominant) -> int:

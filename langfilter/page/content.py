@@ -45,8 +45,7 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
         likelihood > (_SENTENCE_DISCOUNT * least if _is_plain_sentence(block) else least)
         for likelihood, block in zip(likelihoods, blocks, strict=True)
     ]
-    for index in _plain_text(layout, headline, features, boilerplate):
-        kept[index] = likelihoods[index] > 0
+    _keep_plain_text(layout, headline, features, likelihoods, kept)
     if headline:
         kept[blocks.index(headline)] = True
     _complete_tables(layout, likelihoods, kept)
@@ -112,23 +111,25 @@ def _lower_labels(blocks: list[Block], likelihoods: list[float]) -> None:
                 likelihoods[index] **= 2
 
 
-def _plain_text(
-    layout: Layout, headline: Block | None, features: Features, boilerplate: set[int]
-) -> list[int]:
-    """Return the text of an article or a page that has no links, which leaves little to doubt."""
+def _keep_plain_text(
+    layout: Layout,
+    headline: Block | None,
+    features: Features,
+    likelihoods: list[float],
+    kept: list[bool],
+) -> None:
+    """Keep the text of an article or a page that has no links, which leaves little to doubt."""
     blocks = layout.blocks
     top = blocks.index(headline) if headline else 0
     article = headline and headline.box.closest("article", "main")
-    box = article or layout.boxes[0]
-    indexes = [index for index in range(top, box.end) if index not in boilerplate]
-    if any(blocks[index].links for index in indexes):
-        return []
-    return [
-        index
-        for index in indexes
-        if not features.region_of[index].is_named_as_boilerplate
-        or (article and blocks[index].text[-1] in FULL_STOPS)
-    ]
+    indexes = [n for n in range(top, article.end if article else len(blocks)) if likelihoods[n]]
+    if not any(blocks[index].links for index in indexes):
+        for index in indexes:
+            kept[index] = (
+                kept[index]
+                or not features.region_of[index].is_named_as_boilerplate
+                or (article is not None and blocks[index].text[-1] in FULL_STOPS)
+            )
 
 
 def _complete_tables(layout: Layout, likelihoods: list[float], kept: list[bool]) -> None:
