@@ -8,7 +8,6 @@ from itertools import filterfalse
 from langfilter.detection.scripts import Script, ScriptCounts, share_of
 from langfilter.page import Page
 from langfilter.page.blocks import Kind
-from langfilter.page.content import is_notice
 from langfilter.page.text import squeeze
 
 LEAST_LETTERS = 10  # Or four kanji or kana.
@@ -51,7 +50,7 @@ def main_content(page: Page) -> Dominant:
     """Find the dominant script of ``page.text``."""
     lines: dict[Kind, list[str]] = defaultdict(list)
     blocks = page.document.layout.blocks
-    for block in page.content or list(filterfalse(is_notice, blocks)) or blocks:
+    for block in page.content or [block for block in blocks if not block.is_notice] or blocks:
         lines[block.box.kind].append(block.text)
     if not page.content:  # A frameset or a picture may have only its title to go by.
         lines[Kind.PROSE].append(page.document.title)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
-from langfilter.page.blocks import HEADINGS, Block, Box, Layout
+from langfilter.page.blocks import Block, Box, Layout
 
 _NEVER_CONTENT = frozenset({"select", "button", "textarea", "dialog", "footer"})
 _BESIDE = frozenset({"aside", "nav", "form"})
@@ -83,7 +83,7 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> set[
 
 def _is_teaser(box: Box, blocks: list[Block]) -> bool:
     first = blocks[box.start]
-    if first.linked < 1 or first.box.tag not in HEADINGS or box.end - box.start > _TEASER_BLOCKS:
+    if not (first.is_link and first.is_heading) or box.end - box.start > _TEASER_BLOCKS:
         return False
     return 0 < sum(block.size for block in blocks[box.start + 1 : box.end]) < _LONGEST_SUMMARY
 

@@ -1,62 +1,166 @@
 """Which blocks are a page's main content. This is the only definition of it."""
 
-import re
 from collections import defaultdict
+from itertools import compress
 from operator import mul
 
-from langfilter.page.blocks import HEADINGS, Block, Kind, Layout
+from langfilter.page.blocks import Block, Kind, Layout
 from langfilter.page.boilerplate import ruled_out
-from langfilter.page.features import FULL_STOPS, Features
+from langfilter.page.features import Features
 from langfilter.page.genre import Genre
 from langfilter.page.model import shipped_model
 
-_COPYRIGHT = re.compile(r"copyright ?(?:©|\(c\)|\d)|©|.*all rights reserved", re.I)
-_LONGEST_NOTICE = 150
-_LEAST_LIKELIHOOD = 0.05
-_SURE = 0.8
-_LEAST_SENTENCE_SIZE = 10
-_LEAST_HEADLINE_SIZE = 25
-_LEAST_COPY_SIZE = 80
-_MOST_COPIES = 3
-_LONGEST_LABEL = 30
-_LONGEST_HEADING = 60
-_ALL_LINK = 0.9
-_HEADING_REACH = 3
-_INDEX_RATIO = 4
-# Fitted to the held-out pages. In theory it is one half, for which a page's F1 is highest.
+# Fitted to the held-out pages. In theory the cut is one half, where a page's F1 is highest.
 _CUT = 0.48
 _SENTENCE_DISCOUNT = 0.75  # To lose a sentence is worse than to keep a label.
+_LEAST_LIKELIHOOD = 0.05
+_SURE = 0.8
+
+_LEAST_SENTENCE_SIZE = 10
+_LONGEST_LABEL = 30
+_LONGEST_HEADING = 60
+_HEADING_REACH = 3
+_LEAST_COPY_SIZE = 80
+_MOST_COPIES = 3
+_LEAST_INDEX_LINKS = 5
+_INDEX_RATIO = 4
+_LEAST_ROW_SHARE = 0.2
+_MOST_STRAY_LINK_SHARE = 0.25
 
 
 def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Block]:
     """Return the main content, or nothing if the page has only boilerplate."""
-    if not (blocks := layout.blocks):
+    if not layout.blocks:
         return []
-    model = shipped_model()
-    boilerplate = ruled_out(layout, headline, is_forum=genre.is_forum)
-    features = Features(layout, headline, genre, model.vocabulary)
-    likelihoods = model.likelihoods(features, boilerplate)
-    _raise_index(blocks, likelihoods)
-    _zero_copies(blocks, likelihoods)
-    _lower_labels(blocks, likelihoods)
+    choice = _Choice(layout, headline, genre)
+    choice.raise_index()
+    choice.zero_copies()
+    choice.lower_labels()
+    choice.keep_the_likely()
+    choice.keep_plain_text()
+    choice.complete_tables()
+    choice.drop_stray_links()
+    choice.match_headings()
+    return choice.content if choice.says_something() else []
 
-    least = _threshold(likelihoods, [block.size for block in blocks])
-    kept = [
-        likelihood > (_SENTENCE_DISCOUNT * least if _is_plain_sentence(block) else least)
-        for likelihood, block in zip(likelihoods, blocks, strict=True)
-    ]
-    _keep_plain_text(layout, headline, features, likelihoods, kept)
-    if headline:
-        kept[blocks.index(headline)] = True
-    _complete_tables(layout, likelihoods, kept)
-    _drop_stray_links(blocks, kept)
-    _drop_orphan_headings(blocks, kept, headline)
-    content = [block for block, keep in zip(blocks, kept, strict=True) if keep]
-    is_sure = any(
-        likelihood > _SURE and block.box.tag not in HEADINGS
-        for block, likelihood in zip(blocks, likelihoods, strict=True)
-    )
-    return content if _says_something(content, is_sure or all(kept)) else []
+
+class _Choice:
+    """The steps from the model's likelihoods to a choice. A likelihood of zero is final."""
+
+    def __init__(self, layout: Layout, headline: Block | None, genre: Genre) -> None:
+        self._blocks, self._boxes, self._headline = layout.blocks, layout.boxes, headline
+        model = shipped_model()
+        self._features = Features(layout, headline, genre, model.vocabulary)
+        boilerplate = ruled_out(layout, headline, is_forum=genre.is_forum)
+        self._likelihoods = model.likelihoods(self._features, boilerplate)
+        self._kept: list[bool] = []
+
+    @property
+    def content(self) -> list[Block]:
+        return list(compress(self._blocks, self._kept))
+
+    def raise_index(self) -> None:
+        """On a page that is almost only linked headlines, they are the content."""
+        blocks, likelihoods = self._blocks, self._likelihoods
+        links = [n for n, block in enumerate(blocks) if block.is_link and not block.is_menu]
+        if len(links) >= _LEAST_INDEX_LINKS:
+            unlinked = sum([block.size for block in blocks if not block.is_link])
+            if sum([blocks[n].size for n in links]) > _INDEX_RATIO * unlinked:
+                for n in links:
+                    likelihoods[n] = likelihoods[n] and max(likelihoods[n], 0.5)
+
+    def zero_copies(self) -> None:
+        """Keep one copy of what a page has in two places, such as for phones and for desktops."""
+        blocks, likelihoods = self._blocks, self._likelihoods
+        places: dict[str, list[int]] = defaultdict(list)
+        for n, block in enumerate(blocks):
+            if block.size >= _LEAST_COPY_SIZE and block.box.kind is Kind.PROSE:
+                places[block.text].append(n)
+        for copies in places.values():
+            # A refrain is repeated often, or within one element.
+            if 1 < len(copies) <= _MOST_COPIES and len({blocks[n].box.parent for n in copies}) > 1:
+                best = max(likelihoods[n] for n in copies)
+                copies.remove(next(n for n in copies if 2 * likelihoods[n] >= best))
+                for n in copies:
+                    likelihoods[n] = 0.0
+
+    def lower_labels(self) -> None:
+        """Mark down what is boilerplate even on a page with nothing better."""
+        for n, block in enumerate(self._blocks):
+            if self._likelihoods[n] and block.is_notice:
+                self._likelihoods[n] = 0.0
+            elif block.links and block.is_menu:
+                self._likelihoods[n] **= 2
+
+    def keep_the_likely(self) -> None:
+        least = _threshold(self._likelihoods, [block.size for block in self._blocks])
+        self._kept = [
+            likelihood > least
+            or block is self._headline
+            or (likelihood > _SENTENCE_DISCOUNT * least and _is_plain_sentence(block))
+            for likelihood, block in zip(self._likelihoods, self._blocks, strict=True)
+        ]
+
+    def keep_plain_text(self) -> None:
+        """Keep the text of an article or a page that has no links, which leaves little to doubt."""
+        blocks, headline = self._blocks, self._headline
+        article = headline and headline.box.closest("article", "main")
+        span = range(
+            blocks.index(headline) if headline else 0, article.end if article else len(blocks)
+        )
+        possible = [n for n in span if self._likelihoods[n]]
+        if not any(blocks[n].links for n in possible):
+            for n in possible:
+                self._kept[n] = (
+                    self._kept[n]
+                    or not self._features.region_of[n].is_named_as_boilerplate
+                    or (article is not None and blocks[n].is_sentence)
+                )
+
+    def complete_tables(self) -> None:
+        """Keep all the rows of a table of data, if some are kept."""
+        for box in self._boxes:
+            if box.holds_data and sum(self._kept[box.start : box.end]) > _LEAST_ROW_SHARE * (
+                box.end - box.start
+            ):
+                for n in range(box.start, box.end):
+                    self._kept[n] = self._kept[n] or self._likelihoods[n] > 0
+
+    def drop_stray_links(self) -> None:
+        """Drop the paragraphs that are only a link, from content that is mostly prose."""
+        content = self.content
+        linked = sum([block.size for block in content if block.is_link])
+        if 0 < linked < _MOST_STRAY_LINK_SHARE * sum([block.size for block in content]):
+            for n, block in enumerate(self._blocks):
+                if _is_stray_link(block) and block is not self._headline:
+                    self._kept[n] = False
+
+    def match_headings(self) -> None:
+        """Drop a heading whose section is left out, and keep one that stands inside the content."""
+        kept = self._kept
+        for n, block in enumerate(self._blocks[:-1]):
+            if block.is_heading and block is not self._headline and block.size <= _LONGEST_HEADING:
+                follows_content = n > 0 and kept[n - 1]
+                if any(kept[n + 1 : n + 1 + _HEADING_REACH]):
+                    is_inside = follows_content and kept[n + 1]
+                    kept[n] = kept[n] or (is_inside and not (block.linked or block.box.hidden))
+                elif not (follows_content and self._blocks[n - 1].is_heading):
+                    kept[n] = False
+
+    def says_something(self) -> bool:
+        """Whether there is more than a headline and a label or two among the boilerplate."""
+        if all(self._kept):
+            return not all(block.is_menu for block in self._blocks)
+        size = 0
+        for block, likelihood in compress(
+            zip(self._blocks, self._likelihoods, strict=True), self._kept
+        ):
+            if not block.is_menu and (block is not self._headline or block.is_sentence):
+                size += block.size
+                is_text = block.is_sentence or (likelihood > _SURE and not block.is_heading)
+                if size >= (_LEAST_SENTENCE_SIZE if is_text else _LONGEST_LABEL):
+                    return True
+        return False
 
 
 def _threshold(likelihoods: list[float], sizes: list[int]) -> float:
@@ -72,126 +176,12 @@ def _threshold(likelihoods: list[float], sizes: list[int]) -> float:
 
 
 def _is_plain_sentence(block: Block) -> bool:
-    return not block.linked and block.size > _LONGEST_LABEL and block.text[-1] in FULL_STOPS
+    return not block.linked and block.size > _LONGEST_LABEL and block.is_sentence
 
 
-def _raise_index(blocks: list[Block], likelihoods: list[float]) -> None:
-    """On a page that is almost only linked headlines, they are the content."""
-    headlines = [n for n, b in enumerate(blocks) if b.linked > _ALL_LINK and not _is_menu(b)]
-    unlinked = sum([block.size for block in blocks if block.linked <= _ALL_LINK])
-    if sum([blocks[n].size for n in headlines]) > _INDEX_RATIO * unlinked and len(headlines) > 4:
-        for index in headlines:
-            likelihoods[index] = likelihoods[index] and max(likelihoods[index], 0.5)
-
-
-def _zero_copies(blocks: list[Block], likelihoods: list[float]) -> None:
-    """Keep one copy of what a page has in two places, such as for phones and for desktops."""
-    places: dict[str, list[int]] = defaultdict(list)
-    for index, block in enumerate(blocks):
-        if block.size >= _LEAST_COPY_SIZE and block.box.kind is Kind.PROSE:
-            places[block.text].append(index)
-    for first, *later in places.values():
-        # A refrain is repeated often, or within one element.
-        if (
-            0 < len(later) < _MOST_COPIES
-            and blocks[first].box.parent is not blocks[later[0]].box.parent
-        ):
-            is_hidden = 2 * likelihoods[first] < max(likelihoods[index] for index in later)
-            for index in [first, *later[:-1]] if is_hidden else later:
-                likelihoods[index] = 0.0
-
-
-def _lower_labels(blocks: list[Block], likelihoods: list[float]) -> None:
-    """Mark down what is boilerplate even on a page with nothing better."""
-    for index, block in enumerate(blocks):
-        if likelihoods[index]:
-            if is_notice(block):
-                likelihoods[index] = 0.0
-            elif _is_menu(block):
-                likelihoods[index] **= 2
-
-
-def _keep_plain_text(
-    layout: Layout,
-    headline: Block | None,
-    features: Features,
-    likelihoods: list[float],
-    kept: list[bool],
-) -> None:
-    """Keep the text of an article or a page that has no links, which leaves little to doubt."""
-    blocks = layout.blocks
-    top = blocks.index(headline) if headline else 0
-    article = headline and headline.box.closest("article", "main")
-    indexes = [n for n in range(top, article.end if article else len(blocks)) if likelihoods[n]]
-    if not any(blocks[index].links for index in indexes):
-        for index in indexes:
-            kept[index] = (
-                kept[index]
-                or not features.region_of[index].is_named_as_boilerplate
-                or (article is not None and blocks[index].text[-1] in FULL_STOPS)
-            )
-
-
-def _complete_tables(layout: Layout, likelihoods: list[float], kept: list[bool]) -> None:
-    """Keep all the rows of a table of data, if some are kept."""
-    for table in layout.boxes:
-        rows = range(table.start, table.end)
-        if (
-            table.tag == "table"
-            and all(layout.blocks[row].box.tag in ("tr", "caption") for row in rows)
-            and 5 * sum(kept[row] for row in rows) > len(rows)
-        ):
-            kept[table.start : table.end] = [likelihoods[row] > 0 for row in rows]
-
-
-def _drop_stray_links(blocks: list[Block], kept: list[bool]) -> None:
-    """Drop the paragraphs that are only a link, from content that is mostly prose."""
-    content = [index for index, keep in enumerate(kept) if keep]
-    links = [index for index in content if blocks[index].linked > _ALL_LINK]
-    if 4 * sum([blocks[n].size for n in links]) < sum([blocks[n].size for n in content]):
-        for index in links:
-            block = blocks[index]
-            is_sentence = (block.links > 1 or block.linked < 1) and block.text[-1] in FULL_STOPS
-            if (
-                block.box.tag in ("p", "div", "li")
-                and not is_sentence
-                and not block.text.startswith("http")
-            ):
-                kept[index] = False
-
-
-def _drop_orphan_headings(blocks: list[Block], kept: list[bool], headline: Block | None) -> None:
-    """Drop a heading whose section is left out, and keep one whose section is kept."""
-    for index, block in enumerate(blocks):
-        if block.box.tag not in HEADINGS or block is headline or block.size > _LONGEST_HEADING:
-            continue
-        after = kept[index + 1 : index + 1 + _HEADING_REACH]
-        follows_heading = index and kept[index - 1] and blocks[index - 1].box.tag in HEADINGS
-        if after and not any(after) and not follows_heading:
-            kept[index] = False
-        elif (
-            any(after[:1]) and index and kept[index - 1] and not (block.linked or block.box.hidden)
-        ):
-            kept[index] = True
-
-
-def _says_something(content: list[Block], is_sure: bool) -> bool:
-    """Whether there is more than a label or two among the boilerplate."""
-    least = _LEAST_SENTENCE_SIZE if is_sure else _LONGEST_LABEL
-    size = 0
-    for block in content:
-        size += 0 if _is_menu(block) else block.size
-        if size >= least or (size >= _LEAST_SENTENCE_SIZE and block.text[-1] in FULL_STOPS):
-            return True
-    return False
-
-
-def is_notice(block: Block) -> bool:
-    """Copyright lines and a template's filler are in English on pages of every language."""
-    is_copyright = block.size < _LONGEST_NOTICE and _COPYRIGHT.match(block.text)
-    return bool(is_copyright) or block.text.startswith(("Lorem ipsum", "Lorem Ipsum"))
-
-
-def _is_menu(block: Block) -> bool:
-    is_labels = block.linked > 0.5 and block.size < _LEAST_HEADLINE_SIZE * block.links
-    return is_labels and block.text[-1] not in FULL_STOPS
+def _is_stray_link(block: Block) -> bool:
+    """A sentence made of links and a bare URL are text."""
+    if not block.is_link or block.box.tag not in ("p", "div", "li"):
+        return False
+    is_text = block.is_sentence and (block.links > 1 or block.linked < 1)
+    return not is_text and not block.text.startswith("http")

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from lxml import etree
 from turbohtml import Element, Text
 
-from langfilter.page.blocks import Layout, plain_layout, read_layout
+from langfilter.page.blocks import Layout
 from langfilter.page.directives import AGENT
 from langfilter.page.feeds import feed_links
 from langfilter.page.hidden import classes_hidden_by
+from langfilter.page.layout import plain_layout, read_layout
 from langfilter.page.text import flow, keep_lines
 from langfilter.page.tree import parse_html
 

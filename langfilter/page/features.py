@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from operator import itemgetter
 
-from langfilter.page.blocks import HEADINGS, Block, Box, Layout
+from langfilter.page.blocks import FULL_STOPS, HEADINGS, Block, Box, Layout
 from langfilter.page.genre import Genre
 from langfilter.page.names import ROLES, Vocabulary
 
@@ -38,7 +38,6 @@ _SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
 _NO_BLOCK = Block("", Box(""), 0)
 _PLAIN_LINKED = 0.2
 _LEAST_RUN = 7
-FULL_STOPS = ".。．!！?？᠃\ue237"  # The last is Menksoft's.
 _ENDINGS = dict.fromkeys("…>»›→＞≫]", -1) | dict.fromkeys(":：", 1)
 _ENDINGS |= dict.fromkeys('"”“」』)）,、᠂', 2) | dict.fromkeys(FULL_STOPS, 3)
 _STOPS = {
