@@ -64,25 +64,32 @@ class SteeringMiddleware(BaseSpiderMiddleware):
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request:
         inherited = request.meta.pop(TRAIL_KEY, None)
-        parent = response and response.request
-        if not (response and parent and (source := self._sources.get(parent))):
+        if not (response and (parent := response.request)):
             return request
-        if response not in self._links:
-            self._links[response] = _links_by_url(response)
-        url = request.url.partition("#")[0]
-        link = self._links[response].get(url)
-        text, hreflang = (link.text, link.hreflang) if link else ("", "")
-        trail = self._scorer.follow(source, url, text, hreflang)
-
         # response.request.replace() passes on our priority, which the spider did not choose.
         is_ours = inherited and inherited["is_steered"] and request.priority == parent.priority
         is_steered = bool(is_ours or not request.priority)
+
+        if source := self._sources.get(parent):
+            url = request.url.partition("#")[0]
+            link = self._link(response, url) or Link(
+                url, str(request.meta.get("link_text", "")), ""
+            )
+            trail = self._scorer.follow(source, url, link.text, link.hreflang)
+            score = 0 if self._is_respelled(url) else self._scorer.priority(url, trail)
+            priority = round(_PRIORITIES * (score - 1))
+        else:  # The response was no evidence, so its links take its own place.
+            trail, priority = _trail_of(parent), min(0, parent.priority)
         request.meta[TRAIL_KEY] = {"trail": list(trail), "is_steered": is_steered}
         if is_steered:
-            score = 0 if self._is_respelled(url) else self._scorer.priority(url, trail)
-            request.priority = round(_PRIORITIES * (score - 1))
+            request.priority = priority
             count(self.crawler, "requests/steered")
         return request
+
+    def _link(self, response: Response, url: str) -> Link | None:
+        if response not in self._links:
+            self._links[response] = _links_by_url(response)
+        return self._links[response].get(url)
 
     def _is_respelled(self, url: str) -> bool:
         """Whether a URL is one that was followed, but for a session id or tracking parameter."""
@@ -97,11 +104,14 @@ class SteeringMiddleware(BaseSpiderMiddleware):
             and request.callback is not NO_CALLBACK
             and not completes_wanted_item(request, response, self._policy)
         ):
-            note = request.meta.get(TRAIL_KEY)
-            trail = Trail(*note["trail"]) if note else Trail()
-            is_wanted = self._policy.wants(verdict)
+            trail, is_wanted = _trail_of(request), self._policy.wants(verdict)
             text = page_of(response).text if is_wanted else ""
             self._sources[request] = self._scorer.learn(response.url, trail, text, is_wanted)
+
+
+def _trail_of(request: Request) -> Trail:
+    note = request.meta.get(TRAIL_KEY)
+    return Trail(*note["trail"]) if note else Trail()
 
 
 def _links_by_url(response: Response) -> dict[str, Link]:

@@ -1,6 +1,8 @@
 import pytest
 import scrapy
 from pytest_twisted import ensureDeferred
+from scrapy.linkextractors import LinkExtractor
+from scrapy.spiders import CrawlSpider, Rule
 
 from langfilter import Addon
 from tests.addon.crawling import FollowingSpider, run
@@ -93,6 +95,30 @@ async def test_a_priority_that_the_spider_set_stays(serve):
     priority = (await run(Choosing, site.url + "/", **STEERED)).by_path("priority")
     assert [priority[path] for path in ("/first", "/second", "/last")] == [7, 7, -7]
     assert priority["/ja/x"] > priority["/en/"]
+
+
+@ensureDeferred
+async def test_the_links_of_an_error_page_do_not_jump_the_queue(serve):
+    error = Reply(linking(ENGLISH, "/help"), 404)
+    site = serve({"/": linking(ENGLISH, "/de/")}, fallback=error)
+    outcome = await run(Noting, site.url + "/", HTTPERROR_ALLOW_ALL=True, **STEERED)
+    priority = outcome.by_path("priority")
+    assert priority["/help"] == priority["/de/"] < 0
+
+
+@ensureDeferred
+async def test_a_crawl_spiders_link_text_counts_when_it_has_changed_the_url(serve):
+    class Canonical(CrawlSpider):
+        name = "canonical"
+        rules = (Rule(LinkExtractor(canonicalize=True), callback="note"),)
+
+        def note(self, response):
+            yield {"url": response.url, "priority": response.request.priority}
+
+    links = '<a href="/x?b=1&a=1">日本語</a><a href="/y?b=1&a=1">more</a>'
+    site = serve({"/": home(links)}, fallback=page(ENGLISH))
+    priority = (await run(Canonical, site.url + "/", **STEERED)).by_path("priority")
+    assert priority["/x?a=1&b=1"] > priority["/y?a=1&b=1"]
 
 
 @ensureDeferred
