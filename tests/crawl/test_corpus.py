@@ -131,8 +131,11 @@ def test_the_answer_to_any_url_is_no_record_but_its_links_count_later(serve, out
 
     site = serve({"/": linking(ENGLISH, "/old/1", "/old/2"), "/robots.txt": ""}, fallback=stand_in)
     site.pages["/map"] = page(JAPANESE)
-    crawl(out, site.url)
-    assert kept_paths(out) == ["/map"]
+    # Here only the probe shows the link to /map before a real page does.
+    tidy = serve({"/": linking(ENGLISH, "/real"), "/robots.txt": ""}, fallback=stand_in)
+    tidy.pages |= {"/real": linking(japanese(1), "/map"), "/map": page(japanese(2))}
+    crawl(out, site.url, tidy.named("tidy.test"))
+    assert kept_paths(out) == ["/map", "/map", "/real"]
     assert summary(out)["dropped"]["soft 404"] == 2
 
 

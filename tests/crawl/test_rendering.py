@@ -55,6 +55,13 @@ def test_a_later_run_renders_the_pages_that_need_it(serve, out):
     assert summary(out)["errors"]["for the browser: private address"] == 3
 
 
+def test_a_page_that_loops_costs_one_error(serve, out):
+    site = serve({"/": linking(JAPANESE, "/loop"), "/loop": shell("<script>for (;;);</script>")})
+    crawl(out, site.url, "--render")
+    assert summary(out)["errors"] == {"render failed": 1}
+    assert [row["examples"] for row in summary(out)["left"]] == [[site.url + "/loop"]]
+
+
 def test_no_browser_outlives_a_killed_crawl(serve, out):
     site = serve({"/": shell('<script>fetch("/slow")</script>'), "/slow": Reply(wait=60)})
     with start_crawl(out, site.url, "--render") as process:

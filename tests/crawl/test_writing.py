@@ -51,3 +51,10 @@ def test_each_tick_renews_the_leases(run, monkeypatch):
     monkeypatch.setattr(run.frontier, "renew_leases", lambda: renewals.append(True))
     run.tick()
     assert renewals
+
+
+def test_an_outage_is_announced_once_and_so_is_its_end(run, monkeypatch, caplog):
+    for outage in (None, "No host answers.", "No host answers.", None, None):
+        monkeypatch.setattr(type(run.frontier), "outage", outage)
+        assert run.tick().outage == outage
+    assert caplog.messages == ["No host answers.", "The outage is over."]
