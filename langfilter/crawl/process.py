@@ -1,5 +1,6 @@
 """Running a spider of this project to its end, in this process."""
 
+import gc
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from scrapy.settings import Settings
 
 from langfilter.crawl import settings as project_settings
 from langfilter.errors import LangfilterError
+
 
 
 def run_spider(
@@ -30,6 +32,8 @@ def run_spider(
             crawler.signals.connect(listener, signal)
         process.crawl(crawler, **arguments).addErrback(failures.append)
         if not failures:
+            # Scanning the modules and tables again and again took a tenth of a crawl's time.
+            gc.freeze()
             process.start()
         if failures:
             failures[0].raiseException()

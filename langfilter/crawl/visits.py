@@ -160,7 +160,7 @@ class Visits:
             ):
                 return await rendering.render(self._run, url, page)
         except RenderFailed as error:
-            self._attempts.fail(attempt, Failure.BROKEN, "render failed", str(error))
+            self._attempts.fail(attempt, Failure.NOT_RENDERED, "render failed", str(error))
         except DataMissing as error:
             self._attempts.fail(attempt, Failure.BROKEN, "rendered empty", str(error))
         except TimeoutError:
