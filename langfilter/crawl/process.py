@@ -12,7 +12,6 @@ from langfilter.crawl import settings as project_settings
 from langfilter.errors import LangfilterError
 
 
-
 def run_spider(
     spider_class: type[Spider],
     overrides: Mapping[str, Any],

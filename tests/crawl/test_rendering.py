@@ -56,7 +56,8 @@ def test_a_later_run_renders_the_pages_that_need_it(serve, out):
 
 
 def test_a_page_that_loops_costs_one_error(serve, out):
-    site = serve({"/": linking(JAPANESE, "/loop"), "/loop": shell("<script>for (;;);</script>")})
+    loop = shell("<script>for (let n = 0; n < 200; n++) fetch(`/more/${n}`)</script>")
+    site = serve({"/": linking(JAPANESE, "/loop"), "/loop": loop})
     crawl(out, site.url, "--render")
     assert summary(out)["errors"] == {"render failed": 1}
     assert [row["examples"] for row in summary(out)["left"]] == [[site.url + "/loop"]]
