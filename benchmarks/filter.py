@@ -55,12 +55,14 @@ def main() -> None:
         [
             f"`{run}`" if run else "FastWARC, reading only",
             f"{best(run, 'cpu') / best('', 'cpu'):.1f}",
-            f"{size / 1e6 / best(run, 'wall'):.0f}",
+            f"{best(run.replace('--jobs 2', '--jobs 1'), 'wall') / best(run, 'wall'):.2f}",
             f"{MONTHLY_CRAWL / size * best(run, 'cpu') / 3600:,.0f}",
         ]
         for run in runs
     ]
-    print_table(["", "CPU, against FastWARC", "MB/s", "Core-hours for 400 TB"], rows)
+    print_table(
+        ["", "CPU, against FastWARC", "Speed, against one job", "Core-hours for 400 TB"], rows
+    )
 
 
 if __name__ == "__main__":
