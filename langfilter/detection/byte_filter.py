@@ -52,9 +52,11 @@ _PATTERNS = {
     TRADITIONAL: [f"[{letters_of(Script.MONGOLIAN)}]" * 3],  # Icons stand alone.
 }
 _SIGNS = {language: list(map(re.compile, each)) for language, each in _PATTERNS.items()}
-# Japanese without hiragana needs more letters in a row than the name of a language has, and they
-# must not all be Chinese.
-_CJK_PHRASE = re.compile(f"[{letters_of(Script.CJK)}]" * 5 + "+")
+# Japanese without hiragana needs more letters than a menu of languages has, in one run or in all.
+# They must not all be Chinese.
+_CJK_RUN = re.compile(f"[{letters_of(Script.CJK)}]" * 2 + "+")
+_LEAST_RUN = 5
+_LEAST_IN_ALL = 40
 _LEAST_JAPANESE_SHARE = 0.2
 
 _GAP = re.compile("[ \n>-]+")
@@ -99,7 +101,7 @@ def may_be_in(language: str, decoded: Decoded) -> bool:
         # Some word processors put every letter in a tag of its own.
         if _SPELLED_OUT.search(words) and _has_sign(language, _GAP.sub("", _words(utf8))):
             return True
-        if language == JAPANESE and _has_japanese_phrase(words):
+        if language == JAPANESE and _has_japanese_kanji(words):
             return True
     return False
 
@@ -122,8 +124,12 @@ def _has_sign(language: str, words: str) -> bool:
     return any(sign.search(words) for sign in _SIGNS[language])
 
 
-def _has_japanese_phrase(words: str) -> bool:
-    return confirmation_ratio(" ".join(_CJK_PHRASE.findall(words))) > _LEAST_JAPANESE_SHARE
+def _has_japanese_kanji(words: str) -> bool:
+    runs = _CJK_RUN.findall(words)
+    lengths = list(map(len, runs))
+    if max(lengths, default=0) < _LEAST_RUN and sum(lengths) < _LEAST_IN_ALL:
+        return False
+    return confirmation_ratio(" ".join(runs)) > _LEAST_JAPANESE_SHARE
 
 
 @cache

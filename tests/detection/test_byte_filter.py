@@ -17,6 +17,11 @@ JAPANESE = [*UNICODE, "cp932", "euc_jp", "iso2022_jp"]
 WANTED = [
     (texts.JAPANESE, "ja", JAPANESE),
     ("東京都渋谷区神宮前駅前広場駐輪場", "ja", JAPANESE),
+    (
+        " ".join(f"{city}駅 {city}市" for city in "横浜 千葉 仙台 広島 札幌 神戸 浜松".split()),
+        "ja",
+        JAPANESE,
+    ),
     ("ｼﾝｾｲﾋﾝﾉｵｼﾗｾﾃﾞｽ ﾎﾝｼﾞﾂﾊｷｭｳｷﾞｮｳｼﾏｽ", "ja", [*UNICODE, "cp932"]),
     (texts.MONGOLIAN, "mn-Cyrl", [*UNICODE, "cp1251"]),
     (texts.MONGOLIAN.upper(), "mn-Cyrl", [*UNICODE, "cp1251"]),
