@@ -68,7 +68,7 @@ def uses(texts: Iterable[str]) -> Counter[Use]:
 def ways(token: str) -> list[Way]:
     """Return a word as it was typed, and then in the other house styles."""
     gap, word = split_gap(token)
-    shape = UNICODE.shape(gap.strip(" ") + word)
+    shape = UNICODE.shape(word)
     if not shape:
         return []
     plain = with_plain_diphthongs(UNICODE.letters(word))

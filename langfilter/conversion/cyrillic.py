@@ -7,7 +7,8 @@ from langfilter.detection.mongolian.words import cyrillic_words
 from langfilter.forms import arial_mon, stand_ins
 
 _ARIAL_MON_PAIR = re.compile(f"[{arial_mon.LETTERS}]{{2}}")
-_SENTENCE_GAP = re.compile(r"(?<=[.!?…;:|»”)] )|(?=[«“(])|(?<=\t)")
+# The dot of an initial in Arial Mon ends no sentence.
+_SENTENCE_GAP = re.compile(r"(?<=[.!?…;:|»”)] )(?<![À-ßª¯]\. )|(?=[«“(])|(?<=\t)")
 _UKRAINIAN_LETTER = re.compile("[єї]", re.I)
 
 # Likelihoods of being Mongolian. Fitted to the Cyrillic sources, with ө and ү replaced.
@@ -40,11 +41,11 @@ class ArialMonConverter:
         if not (self._context.is_mongolian or arial_mon.is_arial_mon(line)):
             return line
         sentences = _SENTENCE_GAP.split(line)
-        readings = list(map(arial_mon.to_cyrillic, sentences))
+        readings = [arial_mon.to_cyrillic(s) if _ARIAL_MON_PAIR.search(s) else s for s in sentences]
         garbled = list(map(_new_words, sentences, readings))
         self._context.note([word for words in garbled for word in words])
         return "".join(
-            reading if words and self._context.accepts(words) else sentence
+            reading if self._context.accepts(words) else sentence
             for sentence, reading, words in zip(sentences, readings, garbled, strict=True)
         )
 
@@ -66,7 +67,7 @@ class StandInConverter:
 
 
 def _new_words(before: str, after: str) -> list[str]:
-    old = {*cyrillic_words(before), "ч"}  # That one may be × or ÷, and shows nothing.
+    old = set(cyrillic_words(before))
     return [word for word in cyrillic_words(after) if word not in old]
 
 

@@ -52,7 +52,9 @@ class Speller:
 
     def spell(self, line: str, form: Form, typist: Typist | None = None) -> str:
         parts = form.word.split(form.tidy(line))
-        words = list(map(self._readers[form], parts[1::2]))
+        read, tokens = self._readers[form], parts[1::2]
+        is_too_long_to_cache = max(map(len, tokens), default=0) > LONGEST_WORD
+        words = list(map(read.__wrapped__ if is_too_long_to_cache else read, tokens))
         trust = 0
         if typist:
             typist.watch(sum([word.candidates.is_slip for word in words]), len(words))
@@ -75,18 +77,19 @@ class Speller:
 
     def _read(self, form: Form, token: str) -> _Word:
         gap, body = split_gap(token)
-        shape = form.shape(gap.strip(" ") + body)
+        shape = form.shape(body)
         typed, found = "", _NO_CANDIDATES
         if 0 < len(shape) <= LONGEST_WORD:
             typed = in_house_style(form.letters(body), shape)
             found = self.lexicon.candidates(form, shape, typed, gap == SUFFIX_SPACE)
         word = _Word(form, token, gap, shape, typed, found, *neighbour_clues(shape))
         if not found.costs:
-            word.settled = _unspelled(word), "."
+            word.settled = _unspelled(word)
         elif not found.clues:
             best = found.spellings[found.costs.index(min(found.costs))]
-            if best == (typed if form is UNICODE else bare(best)):
-                word.settled = _written(word, best), ending(best, ".")
+            is_final = best == (typed if form is UNICODE else bare(best))
+            if is_final and (text := _written(word, best)):
+                word.settled = text, ending(best, ".")
         return word
 
 
@@ -94,29 +97,32 @@ class Speller:
 def _choose(word: _Word, trust: int, end: str, *neighbours: str) -> tuple[str, str]:
     found = word.candidates
     costs = found.costs.copy()
-    if word.gap == SUFFIX_SPACE:
+    if found.spellings[0][0] == JOINED:
         trust //= 2  # Even careful typists let a suffix disagree with its word.
     for at, spelling in enumerate(found.spellings if trust else ()):
         costs[at] += trust * (bare(spelling) != word.typed)
     for clue in (end, *neighbours):
         for at, more in enumerate(found.clues.get(clue, ())):
             costs[at] += more
-    spelling = found.spellings[costs.index(min(costs))]
-    return _written(word, spelling), ending(spelling, end)
+    for _, spelling in sorted(zip(costs, found.spellings, strict=True)):
+        if text := _written(word, spelling):
+            return text, ending(spelling, end)
+    return _unspelled(word)
 
 
 @lru_cache(CACHE_SIZE)
-def _written(word: _Word, spelling: str) -> str:
+def _written(word: _Word, spelling: str) -> str | None:
+    """A few glyphs cannot be forced, so not every spelling can have the word's shape."""
     if word.token == word.gap + spelling:
         return word.token
     if word.gap == SUFFIX_SPACE or (word.gap and spelling[0] == JOINED):
-        return draw(bare(spelling), word.shape, SUFFIX_SPACE) or _unspelled(word)
+        return draw(bare(spelling), word.shape, SUFFIX_SPACE)
     text = draw(bare(spelling), word.shape)
-    return word.gap + text if text else _unspelled(word)
+    return text and word.gap + text
 
 
-def _unspelled(word: _Word) -> str:
-    return word.token if word.form is UNICODE else word.gap + spell_out(word.shape)
+def _unspelled(word: _Word) -> tuple[str, str]:
+    return word.token if word.form is UNICODE else word.gap + spell_out(word.shape), "."
 
 
 @cache

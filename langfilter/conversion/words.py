@@ -20,11 +20,14 @@ from langfilter.forms.traditional import (
 
 LONGEST_WORD = 80
 
+_SPACES = " \xa0"
 _JOINING_GAPS = SUFFIX_SPACE + VOWEL_SEPARATOR
 _TAKES_SUFFIXES = f"[\\w{SELECTORS}{JOINER}{menksoft.LETTERS}%)\\]»”’）〉》』」〕︶︾﹀﹄]"
-_GAP = f"(?:(?<={_TAKES_SUFFIXES}) [{_JOINING_GAPS}]?|[{_JOINING_GAPS}])?"
+_GAP = f"(?:(?<={_TAKES_SUFFIXES})[{_SPACES}][{_JOINING_GAPS}]?|[{_JOINING_GAPS}])?"
 _BODY = f"[{LETTERS}{SELECTORS}{NIRUGU}{JOINER}]"
 _NO_LETTER = re.compile(f"[^{LETTERS}{VOWEL_SEPARATOR}]")
+# An abbreviation, a piece or a lone consonant is typed as it is meant.
+_PART_OF_A_WORD = re.compile(f"[{JOINER}{NIRUGU}]|^[^{VOWELS}]$")
 # Some write the i of a diphthong as y, yi or ii.
 _DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?<!ᠢ)(?:[ᠶᠢ]ᠢ(?=[^ᠶᠢ])|ᠶ$)")
 
@@ -42,8 +45,7 @@ class Form:
 
 
 def _unicode_shape(word: str) -> str:
-    # A joiner or a nirugu is typed on purpose, for an abbreviation or a part of a word.
-    return "" if JOINER in word or NIRUGU in word or len(word) > LONGEST_WORD else shape_of(word)
+    return "" if len(word) > LONGEST_WORD or _PART_OF_A_WORD.search(word) else shape_of(word)
 
 
 UNICODE = Form(
@@ -60,10 +62,10 @@ FORMS = UNICODE, MENKSOFT, ZCODE
 
 
 def split_gap(token: str) -> tuple[str, str]:
-    """Return the space of a suffix, a plain space or nothing, and then the word."""
-    word = token.lstrip(" " + _JOINING_GAPS)
+    """Return the gap and the word. The space of a suffix shapes the word, so it is in both."""
+    word = token.lstrip(_SPACES + _JOINING_GAPS)
     gap = token[: len(token) - len(word)]
-    return (SUFFIX_SPACE if gap.strip(" ") else gap), word
+    return (SUFFIX_SPACE, SUFFIX_SPACE + word) if gap.strip(_SPACES) else (gap, word)
 
 
 def with_plain_diphthongs(letters: str) -> str:

@@ -46,7 +46,7 @@ def shape(word: str) -> str:
 
 
 def letters(word: str) -> str:
-    return to_unicode_letters(word.replace(NIRUGU, ""))
+    return to_unicode_letters("".join(LETTER_RUN.findall(word)))
 
 
 def is_whole_word(run: str) -> bool:

@@ -13,10 +13,15 @@ from langfilter.forms.traditional import (
 _Q, _G = "\u1888", "\u1889"
 _FIRST, _SECOND, _THIRD, _ = SELECTORS
 
-_WORD_WITH_SUFFIXES = re.compile(f"[{BLOCK_LETTERS}][{BLOCK_LETTERS}{SELECTORS}{SUFFIX_SPACE}]*")
+_WORD_WITH_SUFFIXES = re.compile(
+    f"[{BLOCK_LETTERS}][{BLOCK_LETTERS}{SELECTORS}]*+"
+    f"(?:{SUFFIX_SPACE}[{LETTERS}{SELECTORS}]++(?![{BLOCK_LETTERS}]))*"
+)
 # In Ali Gali the first of the two is a vowel, so no vowel follows it.
 _MARKED = re.compile(f"{_Q}[{SELECTORS}]?[{VOWELS}]|{_G}")
-_OWN_WORD = re.compile(f"(?=.*[{LETTERS}])[{LETTERS}{SELECTORS}{SUFFIX_SPACE}{_Q}{_G}]+")
+_OWN_WORD = re.compile(
+    f"(?=[{_Q}{_G}{SELECTORS}]*[{LETTERS}])[{LETTERS}{SELECTORS}{SUFFIX_SPACE}{_Q}{_G}]+"
+)
 # The keyboard's font has defaults of its own, and its first selector means "the other form".
 _RULES = [
     (re.compile(typed), standard)

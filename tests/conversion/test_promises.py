@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from mongol_norm import MongolianShaper
 
@@ -42,6 +42,9 @@ quick = settings(max_examples=250, deadline=None, derandomize=True)
 
 @quick
 @given(texts)
+@example(traditional("qüriyen-dü d1u"))
+@example(traditional("aüöčŋyt. _eö-1ö\u180f"))
+@example(traditional("G-čaQim medeGe-") + samples.ZCODE)
 def test_a_second_run_changes_nothing_and_line_breaks_stay(text):
     once = to_unicode(text)
     assert to_unicode(once) == once

@@ -32,6 +32,7 @@ def test_manchu_in_the_same_line_stays(text):
         ("moŋgol_u1n nom", "moŋgol-un nom"),
         ("moŋgol u1n nom", "moŋgol-un nom"),
         ("moŋgol -un nom", "moŋgol-un nom"),
+        ("moŋgol\xa0u1n\xa0nom", "moŋgol-un\xa0nom"),
         ("qota jin nom", "qota-yin nom"),
         ("qümün-u ger-ača", "qümün-ü ger-eče"),
         ("ger-ün-iyan", "ger-ün-iyen"),
@@ -55,6 +56,7 @@ def test_suffixes(typed, standard):
         ("mo2ŋg1ol", "moŋgol"),
         ("qar_a2 mori", "qar_a mori"),
         ("prog2ramm", "prog2ramm"),
+        ("muŋgul j", "moŋgol j"),
         ("bu+ muŋ~gul", "bu+ muŋ~gul"),
     ],
 )
