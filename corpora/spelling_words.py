@@ -17,7 +17,7 @@ from langfilter.conversion.words import (
     split_gap,
     with_plain_diphthongs,
 )
-from langfilter.forms.traditional import SUFFIX_SPACE, VOWEL_SEPARATOR
+from langfilter.forms.traditional import SUFFIX_SPACE, VOWEL_SEPARATOR, VOWELS
 
 # Case, plural and reflexive suffixes. Sources differ on particles, which stay words here.
 SUFFIXES = frozenset(
@@ -29,6 +29,8 @@ SUFFIXES = frozenset(
 )
 
 _DIPHTHONG = re.compile(f"(?<=[ᠠᠡᠣᠤᠥᠦ])ᠢ(?=[^{VOWEL_SEPARATOR}])")
+# The e of loanwords looks like a w, which always has a vowel beside it.
+_W_FOR_E = re.compile(f"(?<=[^{VOWELS}])ᠸ(?![{VOWELS}{VOWEL_SEPARATOR}])")
 # How often others would write a word in a way that its source does not.
 _COMMON_WAY, _RARE_WAY = 0.4, 0.1
 
@@ -71,7 +73,7 @@ def ways(token: str) -> list[Way]:
     shape = UNICODE.shape(word)
     if not shape:
         return []
-    plain = with_plain_diphthongs(UNICODE.letters(word))
+    plain = with_plain_diphthongs(_W_FOR_E.sub("ᠧ", UNICODE.letters(word)))
     if gap == SUFFIX_SPACE and plain in SUFFIXES:
         usual = shape_of(SUFFIX_SPACE + plain)
         found = [

@@ -4,8 +4,8 @@ A context is the last few glyphs, a symbol each, and then the harmony of the wor
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from langfilter.conversion.shapes import Glyph, choices, symbols
 from langfilter.conversion.tables import Tables
@@ -19,20 +19,21 @@ HARMONY = {
     "ᠧ": LOAN,  # Only loanwords have this e, and they need not keep harmony.
 }
 
-# On unknown dictionary words, a beam of 4 is right 1% less often.
+# Fitted to dictionary words that no source has. A narrower search is right less often.
 _BEAM = 6
 _BEAM_COST = 60
 
 
 def context_after(context: str, symbol: str) -> str:
-    return context[:-1] + symbol + _harmony(symbol, context[-1])
+    return context[:-1] + symbol + _harmonies().get(symbol, context[-1])
 
 
 def dump_row(back_off: int, costs: dict[str, int]) -> str:
     return " ".join(["".join(costs), *map(str, [back_off, *costs.values()])])
 
 
-class _Row(NamedTuple):
+@dataclass(slots=True)
+class _Row:
     steps: dict[str, tuple[int, str]]
     """The cost of each symbol that was seen here, and the context that it leads to."""
     back_off: int
@@ -95,5 +96,5 @@ def _best(beam: list[tuple[int, str, str]]) -> list[tuple[int, str, str]]:
 
 
 @cache
-def _harmony(symbol: str, so_far: str) -> str:
-    return so_far if symbol == END else HARMONY.get(symbols()[symbol][-1], so_far)
+def _harmonies() -> dict[str, str]:
+    return {s: HARMONY[letter[-1]] for s, letter in symbols().items() if letter[-1] in HARMONY}

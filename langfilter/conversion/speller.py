@@ -29,6 +29,7 @@ from langfilter.conversion.words import (
 from langfilter.forms.traditional import SUFFIX_SPACE
 
 _NO_CANDIDATES = Candidates([], [], {})
+_draw = lru_cache(CACHE_SIZE)(draw)
 
 
 @dataclass(slots=True, eq=False)
@@ -110,14 +111,13 @@ def _choose(word: _Word, trust: int, end: str, *neighbours: str) -> tuple[str, s
     return _unspelled(word)
 
 
-@lru_cache(CACHE_SIZE)
 def _written(word: _Word, spelling: str) -> str | None:
     """A few glyphs cannot be forced, so not every spelling can have the word's shape."""
     if word.token == word.gap + spelling:
         return word.token
     if word.gap == SUFFIX_SPACE or (word.gap and spelling[0] == JOINED):
-        return draw(bare(spelling), word.shape, SUFFIX_SPACE)
-    text = draw(bare(spelling), word.shape)
+        return _draw(bare(spelling), word.shape, SUFFIX_SPACE)
+    text = _draw(bare(spelling), word.shape)
     return text and word.gap + text
 
 

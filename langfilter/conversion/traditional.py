@@ -41,7 +41,8 @@ class TraditionalConverter:
             return line
         if self._menksoft.accepts(line):
             line = self._spell(line, MENKSOFT)
-        line = tungaamal.to_standard_letters(line)
+        if _LETTER.search(line):
+            line = tungaamal.to_standard_letters(line)
         if _FOREIGN_LETTER.search(line):
             line = self._zcode.convert(line, partial(self._spell, form=ZCODE))
         if _LETTER.search(line):
