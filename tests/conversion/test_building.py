@@ -56,7 +56,7 @@ def test_the_word_on_either_side_is_a_clue(spell):
 
 
 def test_a_w_between_consonants_is_learnt_as_a_vowel(spell):
-    assert spell("mwdr", a="mwtr\n" * 20) == "métr"
+    assert spell("mwtr", a="mwtr\n" * 20) == "métr"
 
 
 def test_a_diphthong_is_learnt_in_both_styles(spell):
