@@ -59,6 +59,7 @@ _SENTENCE_END = ("。", "！", "？")
 _LONGEST_DATELINE = 120
 _LONGEST_LABEL = 10
 _MOST_BESIDE_DATE = 60
+_DAYS_IN_A_LIST = 3
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 4, 8
 
 
@@ -77,8 +78,17 @@ def published_on(document: Document, headline: Block | None, content: list[Block
         if 0 <= index < len(blocks) and (
             day := _dateline(blocks[index], blocks[index] is headline)
         ):
-            return day
+            return "" if _starts_a_list(blocks[index : index + _BLOCKS_AFTER]) else day
     return _time_element(document)
+
+
+def _starts_a_list(blocks: list[Block]) -> bool:
+    """Whether a dateline has others like it just after it, so that they date other pages."""
+    first = blocks[0].box
+    alike = [b for b in blocks if (b.box.tag, b.box.names) == (first.tag, first.names)]
+    return len(alike) >= _DAYS_IN_A_LIST and (
+        len({_dateline(block, False) for block in alike} - {""}) >= _DAYS_IN_A_LIST
+    )
 
 
 def find_date(text: str) -> tuple[str, str, str] | None:
@@ -123,10 +133,8 @@ def _dateline(block: Block, is_headline: bool) -> str:
             label = before if find_date(line) else before + line[:_LONGEST_LABEL]
             if _ANOTHER_DAY.search(label) and not _PUBLISHED.search(label):
                 continue
-            beside = size_of(before + line)
-            is_bare = beside <= _MOST_BESIDE_DATE and (
-                not is_headline or beside < _LONGEST_LABEL or bool(_CLOCK.match(line))
-            )
+            most = _LONGEST_LABEL if is_headline else _MOST_BESIDE_DATE
+            is_bare = size_of(before + line) <= most or _CLOCK.fullmatch(line)
             if (is_bare or _PUBLISHED.search(before)) and not line.endswith(_SENTENCE_END):
                 return day
     return ""

@@ -37,6 +37,7 @@ _SHAPES = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "tr": 5, "figcap
 _SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
 _NO_BLOCK = Block("", Box(""), 0)
 _PLAIN_LINKED = 0.2
+_EVIDENT_NAME = -2.2  # The highest that loses nothing on the held-out pages.
 _LEAST_RUN = 7
 _ENDINGS = dict.fromkeys("…>»›→＞≫]", -1) | dict.fromkeys(":：", 1)
 _ENDINGS |= dict.fromkeys('"”“」』)）,、᠂', 2) | dict.fromkeys(FULL_STOPS, 3)
@@ -250,6 +251,12 @@ class Features:
             prose[index] - prose[max(0, index - _NEIGHBOURS)],
             prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
         )
+
+    def is_evident_boilerplate(self, index: int) -> bool:
+        """Whether a block is a link or a label in what is named as a minor part of the page."""
+        block, region = self._blocks[index], self.region_of[index]
+        is_label = block.linked > 0.5 or block.size < _LABEL_SIZE
+        return is_label and region.worst_name < _EVIDENT_NAME and not block.is_heading
 
     def runs(self) -> list[range]:
         """Return the long runs of plain paragraphs that have the same markup and container."""

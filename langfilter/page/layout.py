@@ -20,11 +20,12 @@ _BLOCK_TAGS = frozenset(
 ).union(HEADINGS)
 # A browser shows none of their text, or only when it cannot show the element itself.
 _TEXTLESS_TAGS = frozenset(
-    "svg audio video canvas noembed noframes select datalist annotation annotation-xml".split()
+    "head svg audio video canvas noembed noframes select datalist annotation annotation-xml".split()
 )
 _CONTROLS = frozenset({"button", "select"})
 _LIST_TAGS = frozenset({"ul", "ol", "nav", "dl", "menu"})
 _CODE_TAGS = frozenset({"pre", "xmp", "listing"})
+_MEANT_TO_BE_EMPTY = frozenset({"br", "img", "td", "th"})
 _SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img"}
 
 _LONGEST_NAMES = 200
@@ -99,6 +100,10 @@ class _Reader:
     def _open(self, element: Element) -> _Opened:
         """Return what to do at the element's end, or False to skip what it holds."""
         tag = element.tag
+        if not len(element) and tag not in _MEANT_TO_BE_EMPTY:
+            if self._pieces and tag in _BLOCK_TAGS and not self._in_cell and tag not in _CONTROLS:
+                self._end_block()
+            return False
         classes = element.attr("class") or ""
         hidden = element in self._hidden
         if classes and not hidden:
@@ -161,7 +166,8 @@ class _Reader:
         if self._pieces:
             self._end_block()
         parent = self._box
-        names = f"{classes} {element.attr('id', '')} {element.attr('role', '')}"[:_LONGEST_NAMES]
+        attribute = element.attr
+        names = f"{classes} {attribute('id', '')} {attribute('role', '')}"[:_LONGEST_NAMES]
         box = Box(tag, names, parent, len(self._blocks), 0, hidden, parent.kind, parent.keeps_lines)
         if tag in _CODE_TAGS:
             box.kind, box.keeps_lines = Kind.CODE, True
@@ -223,6 +229,7 @@ class _Reader:
         for wide in self._wide_links:
             inside = blocks[wide.start : wide.stop]
             if sum(block.size for block in inside) > half:
+                inside[0].links = max(0, inside[0].links - 1)
                 for block in inside:
                     block.linked = block.linked if block.links else 0.0
         return Layout(blocks, self._boxes)
@@ -232,12 +239,13 @@ def _menu(element: Element, box: Box) -> Block | None:
     """Return a list of nothing but short links as one block, which is read and scored once."""
     links = list(islice(element.iter_elements("a"), _MOST_MENU_LINKS))
     labels = [link.text for link in links]
+    if len(labels) < 2 or "".join(element.text.split()) != "".join("".join(labels).split()):
+        return None
     text = flow(LINE_BREAK.join(labels))
     size, count = size_of(text), text.count("\n") + 1
     if count < 2 or size > _LONGEST_LINK_LABEL * count or element.find("h1"):
         return None
-    is_all_links = "".join(element.text.split()) == "".join("".join(labels).split())
-    return Block(text, box, size, 1.0, count) if is_all_links else None
+    return Block(text, box, size, 1.0, count)
 
 
 def _is_letter(alt: str, classes: str) -> bool:

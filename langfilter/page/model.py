@@ -28,7 +28,7 @@ class Model:
         self.vocabulary = Vocabulary(data["names"])
         self._forest = Forest(data["trees"])
         self._by_block = self._forest.leaves_by(BLOCK_FEATURES)
-        self._by_roles = lru_cache(maxsize=256)(self._forest.leaves_by(ROLE_FEATURES))
+        self._by_roles = lru_cache(maxsize=1024)(self._forest.leaves_by(ROLE_FEATURES))
         self._by_container = self._forest.leaves_by(CONTAINER_FEATURES)
         self._by_page = self._forest.leaves_by(PAGE_FEATURES)
 
@@ -40,7 +40,7 @@ class Model:
         shared: dict[Region, int] = {}
         likelihoods = [0.0] * len(features.region_of)
         for index, region in enumerate(features.region_of):
-            if index not in skipped:
+            if index not in skipped and not features.is_evident_boilerplate(index):
                 if (container := region.container) not in shared:
                     shared[container] = page & self._by_container(features.of_container(container))
                 leaves = self._by_block(features.of_block(index))

@@ -28,6 +28,7 @@ ROLES = {
 """Words that mean the same to a reader. They carry what was learned to pages in other languages."""
 
 _ROLE_PATTERNS = [re.compile(pattern) for pattern in ROLES.values()]
+_ANY_ROLE = re.compile("|".join(ROLES.values()))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # "has-sidebar" describes the page, "tag-cookies" its subject, and "MsoFooter" a style in Word.
 _DESCRIPTION = re.compile(r"(?<!\S)(?:(?:has|with|no|is|tag|category)[_-]|Mso)\S*")
@@ -65,5 +66,6 @@ class Vocabulary:
 
 @lru_cache(maxsize=16384)
 def _roles_of(word: str) -> list[int]:
-    word = word.strip("<>")
+    if not _ANY_ROLE.fullmatch(word := word.strip("<>")):
+        return []
     return [role for role, pattern in enumerate(_ROLE_PATTERNS) if pattern.fullmatch(word)]

@@ -12,9 +12,8 @@ _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f"
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 # Controls, the soft hyphen, the zero-width space, and the marks that a bad decoding leaves.
 _JUNK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffd-\uffff]+")
-_SPACES = re.compile("[ \t\n\r\x0b\x0c\xa0]{2,}|[\t\n\r\x0b\x0c\xa0]")
 # A source line that ends between two Japanese characters is wrapped, not spaced.
-_WRAP = re.compile(f"(?<=[{_UNSPACED}])[ \t\r]*+\n[ \t\r\n]*+(?=[{_UNSPACED}])")
+_WRAP = re.compile(f"\n(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}])")
 
 
 def flow(text: str) -> str:
@@ -24,8 +23,8 @@ def flow(text: str) -> str:
         return text
     text = _JUNK.sub("", text).strip()
     if "\n" in text and not text.isascii():
-        text = _WRAP.sub("", text)
-    text = _SPACES.sub(" ", text)
+        text = _WRAP.sub("", "\n".join(filter(None, [x.strip(" \t\r") for x in text.split("\n")])))
+    text = squeeze(text.replace("\xa0", " "))
     if LINE_BREAK in text:
         return "\n".join(filter(None, map(str.strip, text.split(LINE_BREAK))))
     return text
@@ -38,7 +37,7 @@ def keep_lines(text: str) -> str:
 
 
 def squeeze(text: str) -> str:
-    """Collapse ASCII white space and nothing else, several times faster than :func:`flow`."""
+    """Collapse ASCII white space and nothing else."""
     return b" ".join(text.encode("utf-8", "ignore").split()).decode()
 
 

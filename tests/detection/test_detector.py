@@ -184,3 +184,15 @@ def test_a_chart_of_rare_kanji_does_not_outvote_the_prose_around_it():
 def test_tags_inside_words_do_not_change_the_language(text, language, wrapped, tags):
     markup = re.sub(wrapped, tags, text * 20)
     assert detect(page(markup).encode()).language == language
+
+
+def test_a_sidebar_in_the_same_script_does_not_decide():
+    sidebar = f"<div class=sidebar>{texts.TRADITIONAL * 30}</div>"
+    body = f"{sidebar}<h1>1</h1><p>{texts.MANCHU * 3}</p>{sidebar * 3}"
+    assert detect(page(body).encode()).language is None
+
+
+def test_the_detector_refuses_what_the_byte_filter_does():
+    body = page(f"<script>{ENGLISH * 99}</script><p>ном бол сан мал гар нар хот").encode()
+    assert detect_text("ном бол сан мал гар нар хот").language == "mn-Cyrl"
+    assert Detector().judge(read_page(body), quick=False).language is None

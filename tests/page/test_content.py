@@ -123,3 +123,25 @@ def test_the_middle_of_a_long_article_is_kept():
     paragraphs = [f"{n}日、{SECOND}" for n in range(30)]
     body = "".join(f"<p>{paragraph}" for paragraph in paragraphs)
     assert read(f"<div>{H1}{body}{MENU}</div>").text.split("\n")[1:] == paragraphs
+
+
+def test_an_index_outweighs_its_one_sentence():
+    links = "".join(
+        f"<p class=more><a href=/{n}>{n}日に{HEADLINE}と市が発表</a>" for n in range(20)
+    )
+    assert read(f"<main><p>{ENGLISH}</p>{links}</main>").text.count(HEADLINE) == 20
+
+
+def test_a_heading_goes_with_its_section():
+    body = f"<article>{H1}<p>{FIRST}<h2>購読の申し込み</h2><form><p>{OTHER}</form></article>"
+    assert read(body).text.split("\n") == [HEADLINE, FIRST]
+
+
+def test_a_link_that_is_left_open_links_nothing():
+    blocks = read(f"{H1}<a href=/><div>{BODY}</div>").document.layout.blocks
+    assert [block.linked for block in blocks if block.text in (FIRST, SECOND)] == [0, 0]
+
+
+def test_a_huge_page_is_read_without_structure(monkeypatch):
+    monkeypatch.setattr("langfilter.page.document.MOST_ELEMENTS", 10)
+    assert read(ARTICLE).text.startswith("お知らせ0\nお知らせ1")

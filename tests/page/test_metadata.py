@@ -79,6 +79,11 @@ def test_no_day_of_publication(line):
     assert read(f"<h1>図書館</h1><p>{line}<p>{JAPANESE}").published == ""
 
 
+def test_a_list_of_news_has_no_day_of_its_own():
+    news = "".join(f"<dt>2024年5月{day}日<dd>休館のお知らせ" for day in (1, 2, 3))
+    assert read(f"<h1>新着情報</h1><dl>{news}</dl><p>{JAPANESE}").published == ""
+
+
 def test_links():
     document = read(
         "<base href=/b/><link rel=stylesheet href=s.css><link rel=next href=2><link rel=alternate "
