@@ -89,21 +89,24 @@ class ByteFilter:
 def may_be_in(language: str, decoded: Decoded) -> bool:
     """Whether a source holds what any text in a language does, as itself or as escapes."""
     is_short = len(decoded.utf8) < LONG_PAGE_BYTES
-    for utf8 in (decoded.utf8, decoded.escaped):
-        if (start := _find_letter(language, utf8)) is None:
-            continue
-        # The first words of a page that is in the language mostly settle it.
-        if is_short or _has_sign(language, _words(utf8[start : start + _FIRST_WORDS_BYTES])):
-            return True
-        words = _words(around(utf8, utf8[start]) if language == CYRILLIC else utf8)
-        if _has_sign(language, words):
-            return True
-        # Some word processors put every letter in a tag of its own.
-        if _SPELLED_OUT.search(words) and _has_sign(language, _GAP.sub("", _words(utf8))):
-            return True
-        if language == JAPANESE and _has_japanese_kanji(words):
-            return True
-    return False
+    return _may_hold(language, decoded.utf8, is_short) or _may_hold(
+        language, decoded.escapes.utf8, is_short
+    )
+
+
+def _may_hold(language: str, utf8: bytes, is_short: bool) -> bool:
+    if (start := _find_letter(language, utf8)) is None:
+        return False
+    # The first words of a page that is in the language mostly settle it.
+    if is_short or _has_sign(language, _words(utf8[start : start + _FIRST_WORDS_BYTES])):
+        return True
+    words = _words(around(utf8, utf8[start]) if language == CYRILLIC else utf8)
+    if _has_sign(language, words):
+        return True
+    # Some word processors put every letter in a tag of its own.
+    if _SPELLED_OUT.search(words) and _has_sign(language, _GAP.sub("", _words(utf8))):
+        return True
+    return language == JAPANESE and _has_japanese_kanji(words)
 
 
 def _find_letter(language: str, utf8: bytes) -> int | None:

@@ -28,7 +28,7 @@ from w3lib.encoding import (
 )
 
 from langfilter.forms import arial_mon
-from langfilter.page.escapes import escaped_text, unescape_only
+from langfilter.page.escapes import Escapes, unescape_only
 from langfilter.page.scanning import around
 
 EVERYDAY_CHARACTERS = Path(__file__).parent / "data" / "everyday.tsv"
@@ -94,8 +94,7 @@ class Decoded:
     """The codec of the bytes. It is ``None`` for text that came without any."""
     utf8: bytes
     """The text in UTF-8, where looking for a script is fastest."""
-    escaped: bytes
-    """The words that the text writes as references or JSON escapes, in UTF-8."""
+    escapes: Escapes
     is_arial_mon: bool = False
     """Whether the text was put back into Cyrillic, so that the codec alone does not give it."""
 
@@ -114,16 +113,17 @@ def decode(body: bytes, content_type: str | None = None) -> Decoded | None:
 def decode_text(text: str, encoding: str | None = None, utf8: bytes | None = None) -> Decoded:
     """Finish decoding a text, which may hold Arial Mon as Latin-1 letters or as references."""
     utf8 = utf8 or text.encode("utf-8", "ignore")
-    escaped = escaped_text(utf8).encode("utf-8", "ignore")
+    escapes = Escapes(utf8)
+    escaped = escapes.utf8 if escapes.may_spell_latin_1() else b""
     if not _LATIN_1_WORD.search(around(utf8, 0xC3) + b" " + escaped):
-        return Decoded(text, encoding, utf8, escaped)
+        return Decoded(text, encoding, utf8, escapes)
     letters = unescape_only(text, arial_mon.LETTERS)
     if not arial_mon.is_arial_mon(letters):
-        return Decoded(text, encoding, utf8, escaped)
+        return Decoded(text, encoding, utf8, escapes)
     parts = _URL_ATTRIBUTE.split(letters)
     parts[::2] = map(arial_mon.to_cyrillic, parts[::2])
     text = "".join(parts)
-    return Decoded(text, encoding, text.encode("utf-8", "ignore"), escaped, is_arial_mon=True)
+    return Decoded(text, encoding, text.encode("utf-8", "ignore"), escapes, is_arial_mon=True)
 
 
 def _read(body: bytes, content_type: str | None) -> tuple[str, str] | None:

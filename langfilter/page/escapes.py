@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, cached_property
 
 import turbohtml
 
@@ -22,19 +22,38 @@ _RUN_BY_FIRST_BYTE = {
     ord("&"): re.compile(rf"&(?=#[^8]|amp;#|[A-Za-z;]{{4,12}}&){_REFERENCE}{_MORE}".encode()),
     ord("\\"): re.compile(rf"\\{_UNICODE}{_MORE}".encode()),
 }
+_LATIN_1 = rf"{_ONCE_MORE}(?:#(?:0*[12][0-9]{{2}}|[xX]0*[a-fA-F][0-9a-fA-F])\b;?|{_NAME})"
+_LATIN_1_RUN_BY_FIRST_BYTE = {
+    ord("&"): re.compile(f"&(?!#[xX][1-9]){_LATIN_1}&{_LATIN_1}&".encode()),
+    ord("\\"): re.compile(rf"\\u00(?:[a-fA-F].\\u00[a-fA-F]|26{_LATIN_1}\\u0026)".encode()),
+}
 _ESCAPED_AGAIN = re.compile(f"&{_ONCE_MORE}")
 
 
-def escaped_text(data: bytes) -> str:
-    r"""Return what ASCII-compatible data writes as escapes: each run of them once, as a word.
+class Escapes:
+    r"""What ASCII-compatible data writes as escapes.
 
-    >>> escaped_text(rb"<p>&Igrave;&icirc;n &amp;#x3042; \u04e9\u04e9 &lt; &amp;#x3042;")
+    >>> Escapes(rb"<p>&Igrave;&icirc;n &amp;#x3042; \u04e9\u04e9 &lt; &amp;#x3042;").utf8.decode()
     'Ìî あ өө'
     """
-    runs: list[bytes] = []
-    for first, pattern in _RUN_BY_FIRST_BYTE.items():
-        runs += pattern.findall(around(data, first))
-    return _unescape(b" ".join(dict.fromkeys(runs)).decode()) if runs else ""
+
+    def __init__(self, data: bytes) -> None:
+        self._stretches = {first: around(data, first) for first in _RUN_BY_FIRST_BYTE}
+
+    def may_spell_latin_1(self) -> bool:
+        """Whether several escapes in a row could be Latin-1. This is cheaper than ``utf8``."""
+        patterns = _LATIN_1_RUN_BY_FIRST_BYTE
+        return any(patterns[first].search(data) for first, data in self._stretches.items())
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """Each run of escapes once, as a word in UTF-8."""
+        runs = dict.fromkeys(
+            run
+            for first, data in self._stretches.items()
+            for run in _RUN_BY_FIRST_BYTE[first].findall(data)
+        )
+        return _unescape(b" ".join(runs).decode()).encode("utf-8", "ignore") if runs else b""
 
 
 def unescape_only(text: str, characters: str) -> str:
