@@ -31,7 +31,7 @@ _DIGIT = re.compile(r"\d")
 _LEAST_ITEMS = 5
 _MOST_ITEMS, _MOST_ITEMS_AT_A_LIST_URL = 0.8, 0.5
 _ARTICLE = 500  # This much in sentences is an article, however long its lists and listings.
-# Particles and endings make 35% to 60% of Japanese prose hiragana. Headlines have about 20%.
+# The median share of hiragana is 38% to 60% in three sets of prose, and 4% in page titles.
 _LEAST_HIRAGANA = 0.35
 # In Mongolian, the median line of song lyrics has about 40 characters, and a headline 70.
 _VERSE_LENGTHS = range(18, 52)
