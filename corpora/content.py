@@ -40,7 +40,7 @@ from langfilter.page.names import Vocabulary, words_of
 FEATURES = [*BLOCK_FEATURES, *ROLE_FEATURES, *CONTAINER_FEATURES, *PAGE_FEATURES]
 TREES = 220
 PARAMETERS = {
-    "objective": "cross_entropy", "num_leaves": 28, "learning_rate": 0.075, "max_bin": 31,
+    "objective": "cross_entropy", "num_leaves": 28, "learning_rate": 0.075, "max_bin": 24,
     "feature_fraction": 0.25, "min_sum_hessian_in_leaf": 30, "lambda_l2": 200,
     "boost_from_average": False, "num_threads": 1, "deterministic": True, "force_col_wise": True,
     "verbose": -1,

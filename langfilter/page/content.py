@@ -22,8 +22,6 @@ _LONGEST_HEADING = 60
 _HEADING_REACH = 3
 _LEAST_COPY_SIZE = 80
 _MOST_COPIES = 3
-_LEAST_INDEX_LINKS = 5
-_INDEX_RATIO = 4
 _LEAST_ROW_SHARE = 0.2
 _MOST_STRAY_LINK_SHARE = 0.25
 
@@ -33,7 +31,6 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
     if not layout.blocks:
         return []
     choice = _Choice(layout, headline, genre)
-    choice.raise_index()
     choice.zero_copies()
     choice.lower_labels()
     choice.keep_the_likely()
@@ -58,16 +55,6 @@ class _Choice:
     @property
     def content(self) -> list[Block]:
         return list(compress(self._blocks, self._kept))
-
-    def raise_index(self) -> None:
-        """On a page that is almost only linked headlines, they are the content."""
-        blocks, likelihoods = self._blocks, self._likelihoods
-        links = [n for n, block in enumerate(blocks) if block.is_link and not block.is_menu]
-        if len(links) >= _LEAST_INDEX_LINKS:
-            unlinked = sum([block.size for block in blocks if not block.is_link])
-            if sum([blocks[n].size for n in links]) > _INDEX_RATIO * unlinked:
-                for n in links:
-                    likelihoods[n] = likelihoods[n] and max(likelihoods[n], 0.5)
 
     def zero_copies(self) -> None:
         """Keep one copy of what a page has in two places, such as for phones and for desktops."""

@@ -11,20 +11,21 @@ from langfilter.page.genre import Genre
 from langfilter.page.names import ROLES, Vocabulary
 
 BLOCK_FEATURES = (
-    "size linked links has_number stops ending shape images phrase repeats "
-    "name inline_name worst_name best_name "
+    "size linked stops ending shape phrase repeats name inline_name worst_name best_name "
     "position prose_before blocks_from_headline prose_from_headline links_from_headline "
-    "shape_before size_after linked_after shape_after prose_just_before prose_just_after"
+    "shape_before shape_after prose_just_before prose_just_after"
 ).split()
 ROLE_FEATURES = [f"in_{role}" for role in (*ROLES, "hidden")]
-_MEASURES = "size prose_share linked name prose blocks twins first_linked prices images".split()
-_MAIN_MEASURES = 4
+# A block's parent is its container. The section is a wider region, and the area a wider one still.
+# The core is the region where the page's prose is densest. Each has the first few measures.
+_MEASURES = "size prose_share linked name prose images twins blocks".split()
+_PARENT, _SECTION, _AREA = 7, 6, 4
 CONTAINER_FEATURES = [
-    *(f"{region}_{measure}" for region in ("parent", "section") for measure in _MEASURES),
-    *(f"area_{measure}" for measure in _MEASURES[:_MAIN_MEASURES]),
-    *"levels_from_core levels_from_headline after_core".split(),
+    *(f"parent_{measure}" for measure in _MEASURES[:_PARENT]),
+    *(f"section_{measure}" for measure in _MEASURES[:_SECTION]),
+    *(f"area_{measure}" for measure in _MEASURES[:_AREA]),
+    *"levels_from_core levels_from_headline".split(),
 ]
-"""What all the blocks in one element share."""
 PAGE_FEATURES = [
     *"page_prose page_linked page_blocks page_prices core_from_headline".split(),
     *(f"core_{measure}" for measure in _MEASURES),
@@ -35,7 +36,6 @@ Row = tuple[float, ...]
 
 _SHAPES = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "tr": 5, "figcaption": 6, "pre": 7}
 _SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
-_NO_BLOCK = Block("", Box(""), 0)
 _PLAIN_LINKED = 0.2
 _EVIDENT_NAME = -2.2  # The highest that loses nothing on the held-out pages.
 _LEAST_RUN = 7
@@ -45,7 +45,6 @@ _STOPS = {
     True: (". ", ", "),
     False: (". ", ", ", "。", "、", "᠂", "᠃", "\ue236", "\ue237"),
 }  # By whether text is ASCII.
-_DIGIT = re.compile(r"\d")
 _PRICE = re.compile(r"[$€£¥￥₮] ?\d|\d ?(?:[€円₮]|төг)")
 _PHRASE = re.compile(
     "©|copyright|rights reserved|cookie|privacy|newsletter|subscribe|sign up|log ?in|share|follow "
@@ -108,7 +107,6 @@ class Features:
         # Prose is unlinked text, less what a label would take.
         prose = [max(0.0, block.size * (1 - block.linked) - _LABEL_SIZE) for block in blocks]
         self._prose = [0, *accumulate(prose)]
-        self._prices = [0, *accumulate(map(_is_price, blocks))]
         self._images = [0, *accumulate([bool(b.images) for b in blocks])]
         self._all_prose = self._prose[-1] + 1
         self._regions: list[Region] = []
@@ -122,7 +120,7 @@ class Features:
             self._all_prose,
             self._linked[-1] / self._sizes[-1],
             len(blocks),
-            self._prices[-1],
+            sum(map(_is_price, blocks)),
             (self._prose[self._core.start] - self._prose[max(0, self._headline)]) / self._all_prose,
             *self._measures(self._core),
             *genre,
@@ -192,11 +190,9 @@ class Features:
                 (self._linked[end] - self._linked[start]) / size,
                 region.name,
                 prose / size,
-                end - start,
-                self._twins[region.parent, region.key],
-                self._blocks[start].linked,
-                (self._prices[end] - self._prices[start]) / (end - start),
                 (self._images[end] - self._images[start]) / (end - start),
+                self._twins[region.parent, region.key],
+                end - start,
             )
         return region.measures
 
@@ -210,29 +206,23 @@ class Features:
 
     def of_container(self, parent: Region) -> Row:
         section = self._wider(parent)
-        core = self._core
         return (
-            *self._measures(parent),
-            *self._measures(section),
-            *self._measures(self._wider(section))[:_MAIN_MEASURES],
-            _levels_from(parent, core),
+            *self._measures(parent)[:_PARENT],
+            *self._measures(section)[:_SECTION],
+            *self._measures(self._wider(section))[:_AREA],
+            _levels_from(parent, self._core),
             _levels_to(parent, self._headline, self._headline + 1) if self._headline >= 0 else -1,
-            (parent.start >= core.end) - (parent.end <= core.start),
         )
 
     def of_block(self, index: int) -> Row:
         block, region, prose = self._blocks[index], self.region_of[index], self._prose
         text, count, top = block.text, len(self._blocks), self._top
-        after = self._blocks[index + 1] if index + 1 < count else _NO_BLOCK
         return (
             block.size,
             block.linked,
-            block.links,
-            bool(_DIGIT.search(text, 0, _LABEL_SIZE)),
             sum(map(text.count, _STOPS[text.isascii()])),
             -1 if text.endswith("...") else _ENDINGS.get(text[-1], 0),
             _SHAPES.get(block.box.tag, 0),
-            block.images,
             bool(_PHRASE.search(text[:_PHRASE_LENGTH].lower())),
             self._repeats[text],
             region.name,
@@ -245,9 +235,7 @@ class Features:
             (prose[index] - prose[top]) / self._all_prose,
             self._linked[index] - self._linked[top],
             _SHAPES.get(self._blocks[index - 1].box.tag, 0) if index else 0,
-            after.size,
-            after.linked,
-            _SHAPES.get(after.box.tag, 0),
+            _SHAPES.get(self._blocks[index + 1].box.tag, 0) if index + 1 < count else 0,
             prose[index] - prose[max(0, index - _NEIGHBOURS)],
             prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
         )

@@ -7,19 +7,16 @@ from langfilter.page.document import Document
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)')
 _FORUM_TYPES = frozenset({"DiscussionForumPosting", "QAPage", "SocialMediaPosting"})
-_LISTING_TYPES = frozenset({"CollectionPage", "ItemList", "SearchResultsPage"})
 _FORUM = re.compile(
     r"forum|thread|/topics?/|viewtopic|/questions/|/comments/|discourse|discussion|bbs|hacker news"
     r"|掲示板|スレッド|フォーラム|форум|хэлэлцүүлэг"
 )
-_LISTING_URL = re.compile(r"/(?:collections?|categor(?:y|ies)|tags?|archives?)/[^/]*/?$")
 
 
 class Genre(NamedTuple):
     is_article: bool = False
     is_product: bool = False
     is_forum: bool = False
-    is_listing: bool = False
 
 
 def genre_of(document: Document) -> Genre:
@@ -31,5 +28,4 @@ def genre_of(document: Document) -> Genre:
         "article" in kind or any(name.endswith(("Article", "BlogPosting")) for name in types),
         kind == "product" or "Product" in types,
         bool(types & _FORUM_TYPES or _FORUM.search(about)),
-        bool(types & _LISTING_TYPES or _LISTING_URL.search(url)),
     )

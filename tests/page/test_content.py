@@ -125,13 +125,6 @@ def test_the_middle_of_a_long_article_is_kept():
     assert read(f"<div>{H1}{body}{MENU}</div>").text.split("\n")[1:] == paragraphs
 
 
-def test_an_index_outweighs_its_one_sentence():
-    links = "".join(
-        f"<p class=more><a href=/{n}>{n}日に{HEADLINE}と市が発表</a>" for n in range(20)
-    )
-    assert read(f"<main><p>{ENGLISH}</p>{links}</main>").text.count(HEADLINE) == 20
-
-
 def test_a_heading_goes_with_its_section():
     body = f"<article>{H1}<p>{FIRST}<h2>購読の申し込み</h2><form><p>{OTHER}</form></article>"
     assert read(body).text.split("\n") == [HEADLINE, FIRST]
