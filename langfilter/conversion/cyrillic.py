@@ -9,11 +9,11 @@ from langfilter.forms import arial_mon, stand_ins
 _ARIAL_MON_PAIR = re.compile(f"[{arial_mon.LETTERS}]{{2}}")
 # The dot of an initial in Arial Mon ends no sentence.
 _SENTENCE_GAP = re.compile(r"(?<=[.!?…;:|»”)] )(?<![À-ßª¯]\. )|(?=[«“(])|(?<=\t)")
-_UKRAINIAN_LETTER = re.compile("[єї]", re.I)
+_UKRAINIAN_LETTERS = re.compile("(?:(?![ыэъ])[а-яієїґ])+", re.I)
 
 # Likelihoods of being Mongolian. Fitted to the Cyrillic sources, with ө and ү replaced.
 _SURELY_NOT, _SURELY = 0.05, 0.95
-_LEAST_FOR_A_WORD = 0.05
+_LEAST_FOR_A_WORD = 0.1
 
 
 class _Context:
@@ -74,7 +74,8 @@ def _new_words(before: str, after: str) -> list[str]:
 def _replace(match: re.Match[str]) -> str:
     """A Mongolian sentence can quote a Ukrainian name."""
     word = match[0]
-    if _UKRAINIAN_LETTER.search(word) and _likelihood(cyrillic_words(word)) < _LEAST_FOR_A_WORD:
+    could_stay = _UKRAINIAN_LETTERS.fullmatch(word)
+    if could_stay and _likelihood(cyrillic_words(word)) < _LEAST_FOR_A_WORD:
         return word
     return stand_ins.replace(word)
 

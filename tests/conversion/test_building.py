@@ -15,7 +15,7 @@ CARELESS = "gajer gajer gajer gajer\n"
 
 @pytest.fixture
 def spell(tmp_path):
-    def spell(word, **texts):
+    def spell(word, before=CARELESS, **texts):
         sources = [
             Source(
                 f"mn-Cyrl--{name}" if name == "cyrillic" else f"mn-Mong--{name}",
@@ -25,7 +25,7 @@ def spell(tmp_path):
         ]
         spelling.build(*spelling.count_sources(sources), Tables(tmp_path))
         converter = Converter(Speller(Tables(tmp_path)))
-        return roman(converter.convert(traditional(CARELESS + word))).split("\n")[1]
+        return roman(converter.convert(traditional(before + word))).split("\n")[1]
 
     return spell
 
@@ -57,6 +57,18 @@ def test_the_word_on_either_side_is_a_clue(spell):
 
 def test_a_w_between_consonants_is_learnt_as_a_vowel(spell):
     assert spell("mwtr", a="mwtr\n" * 20) == "métr"
+
+
+def test_a_suffix_that_is_drawn_as_a_word_is_a_habit_of_unicode_typists(spell):
+    text = "gajar-un\n" * 100 + "on\n" * 10
+    assert spell("gajar on", a=text) == "gajar un"
+    zcode = "\u1888\u186a\u189b\u186a\u189d \u1865\u186d\u1867"
+    assert spell(zcode, before="\n", a=text) == "gajar on"
+
+
+def test_a_neighbour_never_turns_a_good_spelling_into_a_slip(spell):
+    text = "urtu\n" * 1000 + "ordo ger\n" * 30
+    assert spell("ortu ger, urtu ger", a=text) == "ordo ger, urtu ger"
 
 
 def test_a_diphthong_is_learnt_in_both_styles(spell):

@@ -10,6 +10,7 @@ from tests.conversion.samples import ARIAL_MON, CYRILLIC, OTHERS, STAND_INS
         (STAND_INS, CYRILLIC),
         (ARIAL_MON, CYRILLIC),
         ("Ä. Áàò ºíººäºð èðñýí. Véné", "Д. Бат өнөөдөр ирсэн. Véné"),
+        ("Бvх хvн Київ хотод очсон", "Бүх хүн Київ хотод очсон"),
         ("Єнєєдєр", "Өнөөдөр"),
         ("Ѳнѳѳдѳр VНЭ єссєн vv?", "Өнөөдөр ҮНЭ өссөн үү?"),
         ("Ìîíãîë õví á¿ð", "Монгол хүн бүр"),

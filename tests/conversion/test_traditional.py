@@ -71,6 +71,7 @@ def test_only_the_selectors_that_the_shape_needs(typed, standard):
         ("proGramm", "prog2ramm"),
         ("medeGe-y1in", "medege-yin"),
         ("čiGlel-i1yer", "čiglel-iyer"),
+        ("Gerig", "gerig1"),
         ("deleQeyin", "deleqein"),
     ],
 )
@@ -80,6 +81,16 @@ def test_tungaamal(typed, standard):
 
 def test_a_word_that_no_table_has_keeps_harmony():
     assert respelled("semürlajigülsad") == "semürlejigülsed"
+
+
+def test_an_unknown_word_that_could_be_right_stays():
+    assert respelled("bülgümneqü") == "bülgümneqü"
+
+
+def test_letters_that_manchu_shares_go_with_the_line_before():
+    shared = traditional("olos-a mon bon")
+    assert not to_unicode(f"{LOOSE}\n{shared}").endswith(shared)
+    assert to_unicode(f"{LOOSE}\n{MANCHU}\n{shared}").endswith(shared)
 
 
 def test_a_rare_spelling_stays_only_in_careful_text():
