@@ -4,6 +4,7 @@ Hosts stand in four lines. Promising ones go before the rest. New, slow and dead
 and requests of their own, so that they cannot use up those of the hosts that answer promptly.
 """
 
+from collections import deque
 from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
@@ -31,11 +32,12 @@ from langfilter.frontier.traps import is_trap
 from langfilter.urls import host_of
 
 DISALLOWED = "disallowed by robots.txt"
-PROMPT = 2.0
-"""A host that takes longer than this many seconds to answer is slow."""
 
 _LINE_WIDTH = 1e10  # A priority is a line's number times this, plus a time or a score.
 _GOOD = 0.5
+_PROMPT = 2.0  # A host that takes longer than this many seconds to answer is slow.
+_MOST_LAG = 4.0
+_LATENCIES = 32
 _EXPLORE_EVERY = 40  # One lease in so many goes to a host that promises little.
 _MOST_SKIPS = 200  # In one call, so that the event loop gets its turn.
 # A page under way may bring better links than these, or news of what has changed.
@@ -70,6 +72,7 @@ class Scheduler:
         self._held: dict[tuple[Origin, str], float] = {}
         """This worker's leases, each with when it began."""
         self._young: dict[tuple[Origin, str], _Line] = {}
+        self._latencies: deque[float] = deque(maxlen=_LATENCIES)
         self._renewed_at = store.now()
         self._since_exploring = 0
 
@@ -131,10 +134,11 @@ class Scheduler:
         def end_and_work(changes: Transaction) -> None:
             host = changes.host(lease.origin)
             self._politeness.leave(changes, host, lease.url)
-            host.is_prompt = changes.now - began_at < PROMPT
+            host.is_prompt = latency < self._prompt_limit()
             work(changes, host, self._current(changes, lease))
 
-        began_at = self._held.get((lease.origin, lease.url), 0.0)
+        latency = self._store.now() - self._held.get((lease.origin, lease.url), 0.0)
+        self._latencies.append(latency)
         self.transact(end_and_work)
         self._forget(lease)
 
@@ -170,9 +174,14 @@ class Scheduler:
             and not (suspicion and not self._options.follow_traps and is_trap(host, lane))
         ]
 
+    def _prompt_limit(self) -> float:
+        """When every answer is late, this worker is slow, and more requests would not help."""
+        return _PROMPT + 2 * min(_MOST_LAG, min(self._latencies, default=0.0))
+
     def _first_host(self, now: float) -> tuple[Origin, float] | None:
+        limit = self._prompt_limit()
         for key in list(self._young):
-            if now - self._held[key] < PROMPT:
+            if now - self._held[key] < limit:
                 break
             del self._young[key]
         lines, options = list(self._young.values()), self._options

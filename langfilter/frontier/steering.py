@@ -19,7 +19,7 @@ _PRIORS = {
     Hint.SEED: 1.0,
     Hint.STRONG: 0.8,
     Hint.WARM: 0.6,
-    Hint.COLD: 0.25,  # Five probes of a new host, each in another section, or two in one.
+    Hint.COLD: 0.21,  # Four pages of a new host, each in another section.
     Hint.SITEMAP: 0.2,
     Hint.FAR: 0.03,
     Hint.GUESS: 0.01,
@@ -68,7 +68,7 @@ def lane_key(
 def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
     totals: dict[int | str, list[float]] = defaultdict(lambda: [0, 0])
     for (purpose, section, _), lane in host.lanes.items():
-        if lane.fetched:
+        if lane.fetched and section:
             for total in (totals[purpose], totals[section]):
                 total[0] += lane.gained
                 total[1] += lane.fetched
@@ -87,6 +87,8 @@ def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
             prior *= _SUSPECT_TRUST
         elif hint == Hint.COLD:  # The door to another language's section is a lone link.
             prior *= 1 + _LONE_LINK_BONUS / max(1, lane.queued)
+            gained, fetched = totals[_parent(section)]
+            prior = min(prior, _blend(gained, fetched, prior=prior))
         score = 1.0 if hint == Hint.SEED else _blend(lane.gained, lane.fetched, prior=prior)
         is_sitemap = hint == Hint.GUESS or (hint == Hint.SITEMAP and not lane.fetched)
         if is_sitemap and (host.has_records or host.is_seed):
@@ -115,6 +117,14 @@ def _score_again(host: Host, lane: Lane) -> float:
     if lane.key.purpose == Again.HUB:
         return max(score, _blend(lane.gained, lane.fetched, prior=_HUB_PRIOR))
     return score if host.has_records or host.is_seed or score == 1 else score / 2
+
+
+def _parent(section: str) -> str:
+    """
+    >>> _parent("/tags/new/"), _parent("/tags/")
+    ('/tags/', '')
+    """
+    return section[: section.index("/", 1) + 1] if section.count("/") > 2 else ""
 
 
 def _blend(gained: float, fetched: float, *, prior: float) -> float:

@@ -276,3 +276,11 @@ def test_the_requests_at_once_are_bounded(world):
     for lease in leases:
         world.settle(frontier, lease, other("no rules"))
     assert [lease.kind for lease in iter(frontier.lease, None)].count(Kind.PAGE) == 2
+
+
+def test_a_worker_that_lags_does_not_take_every_host_for_a_slow_one(local_world):
+    homes = [f"http://h{n}.test/" for n in range(4)]
+    local_world.override = lambda url: wanted(url, *(f"/{n}" for n in range(9)), takes=3)
+    local_world.crawl(*homes, concurrency=2, obey_robots=False)
+    late = local_world.requests[len(homes) :]
+    assert max(sum(x.start <= each.start < x.end for x in late) for each in late) == 2
