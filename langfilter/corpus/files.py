@@ -33,6 +33,11 @@ def cut(path: Path, size: int) -> None:
         path.unlink()
 
 
+def is_half_line(line: bytes) -> bool:
+    """We write no carriage return, so a line with one was saved by an editor, and not cut."""
+    return not line.endswith(b"\n") and b"\r" not in line
+
+
 def cut_half_line(path: Path) -> None:
     """Make a JSONL file end in a line end. A last line that is whole JSON stays."""
     if not path.exists():
@@ -45,7 +50,7 @@ def cut_half_line(path: Path) -> None:
     try:
         json.loads(tail)
     except ValueError:
-        if tail or not size:
+        if is_half_line(tail) and (tail or not size):
             cut(path, size)
     else:
         append_whole(path, b"\n", sync=False)

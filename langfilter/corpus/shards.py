@@ -9,6 +9,7 @@ from typing import Any
 
 from xopen import xopen
 
+from langfilter.corpus.files import is_half_line
 from langfilter.corpus.manifest import SHARDS, read_languages
 from langfilter.corpus.records import Record, completed
 from langfilter.errors import LangfilterError
@@ -55,7 +56,7 @@ def read_shard(shard: Path, start: int = 0) -> Iterator[tuple[Record, int]]:
         try:
             record = parse_record(line)
         except ValueError:
-            if not line.endswith(b"\n") or line.isspace():
+            if is_half_line(line) or line.isspace():
                 continue
             raise LangfilterError(
                 f"{shard} has a line at byte {offset} that is no record: mend or remove it"

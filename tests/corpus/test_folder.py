@@ -72,6 +72,18 @@ def test_a_last_record_without_its_line_end_stays(out):
     assert stored(out) == ["1", "2"]
 
 
+def test_a_shard_with_other_line_ends_is_refused_and_not_cut(out):
+    with opened(out) as folder:
+        for number in (1, 2):
+            folder.add(record(number), sync=False)
+    shard = out / "corpus/part-00000.jsonl"
+    shard.write_bytes(edited := shard.read_bytes().replace(b"\n", b"\r"))
+    for read in (stored, opened):
+        with pytest.raises(LangfilterError, match="no record"):
+            read(out)
+    assert shard.read_bytes() == edited
+
+
 def test_a_full_index_does_not_hide_the_digests_that_it_lost(out):
     with opened(out) as folder:
         database = folder._index._database
