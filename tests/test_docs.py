@@ -121,4 +121,4 @@ def test_links_lead_somewhere(path):
         assert linked.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", read(linked).lower(), re.M)
-            assert anchor in [re.sub(r"[^\w ]", "", x).replace(" ", "-") for x in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings]
