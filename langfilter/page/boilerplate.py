@@ -8,17 +8,16 @@ from langfilter.page.blocks import Block, Box, Layout
 
 _NEVER_CONTENT = frozenset({"select", "button", "textarea", "dialog", "footer"})
 _BESIDE = frozenset({"aside", "nav", "form"})
-_SIDEBAR = re.compile(r"(?:^| )(?:side(?:[_-]?bar)?\d?|complementary)(?: |$)", re.I)
-_CONSENT = re.compile(
-    r"onetrust|cookiebot|(?:^| )(?:cookies?|consent|gdpr)[_-]?"
-    r"(?:banner|bar|notice|consent|popup|modal|dialog|message|warning|box)?(?: |$)",
-    re.I,
+# These match one whole name, in lower case.
+_SIDEBAR_OR_CONSENT = re.compile(
+    r"side(?:[_-]?bar)?\d?|complementary|(?:onetrust|cybotcookiebot).*|(?:cookies?|consent|gdpr)"
+    r"[_-]?(?:banner|bar|notice|consent|popup|modal|dialog|message|warning|box)?"
 )
 _COMMENTS = re.compile(
-    r"(?:^| )(?:(?:post|article|user)[_-]?)?(?:comments?|respond|disqus_thread|setgegdel)"
-    r"(?:[_-]?(?:area|list|section|wrap|wrapper|container|box|form|respond|body))?(?: |$)",
-    re.I,
+    r"(?:(?:post|article|user)[_-]?)?(?:comments?|respond|disqus_thread|setgegdel)"
+    r"(?:[_-]?(?:area|list|section|wrap|wrapper|container|box|form|respond|body))?"
 )
+_ANY_BESIDE = re.compile(f"{_SIDEBAR_OR_CONSENT.pattern}|{_COMMENTS.pattern}")
 _HEADER = re.compile("head|hero|title", re.I)
 _SENTENCE_SIZE = 50
 _TEASER_BLOCKS = 5
@@ -99,5 +98,5 @@ def _end_of_header(headline: Block | None, top: int) -> int:
 
 @lru_cache(maxsize=8192)
 def _is_named_as_beside(names: str, is_forum: bool) -> bool:
-    is_comments = not is_forum and _COMMENTS.search(names)
-    return bool(is_comments or _SIDEBAR.search(names) or _CONSENT.search(names))
+    pattern = _SIDEBAR_OR_CONSENT if is_forum else _ANY_BESIDE
+    return any(map(pattern.fullmatch, names.lower().split()))

@@ -44,6 +44,7 @@ _FORMS = [
         rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:T|\d{{4,6}}$|$)",
     )
 ]  # fmt: skip
+_ANY_YEAR = re.compile(f"19|20|{'|'.join(_ERAS)}")
 _DIGIT = re.compile(r"\d")
 _PUBLISHED = re.compile(
     "公開|投稿|掲載|配信|発表|公表|作成|нийтэл|нийтлэ|огноо|posted|published", re.I
@@ -98,6 +99,8 @@ def find_date(text: str) -> tuple[str, str, str] | None:
     ('2024-05-03', '2024-05-03')
     """
     text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if not _ANY_YEAR.search(text):
+        return None
     matches = filter(None, (form.search(text) for form in _FORMS))
     for match in sorted(matches, key=re.Match.start):
         year, month = match["year"].replace("元", "1"), match["month"].lower()

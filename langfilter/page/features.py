@@ -148,7 +148,7 @@ class Features:
                 has_headline = start <= self._headline < end
                 is_wrapper = share > _WRAPPER_SHARE and (has_headline or self._headline < 0)
                 if roles or box.hidden:
-                    shares = list(region.roles)
+                    shares = [*region.roles]
                     for role in (*roles, -1) if box.hidden else roles:
                         shares[role] = share + has_headline
                     region.roles = tuple(shares)

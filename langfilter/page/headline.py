@@ -17,6 +17,8 @@ _NOT_LETTERS = re.compile(r"[^\w\ue000-\uf8ff]+")
 _SEPARATOR = re.compile(r"\s+[-–—·•»«<>/:~]+\s+|\s*(?:[|｜│]|::)\s*")
 _SITE_NAMES = re.compile(r"logo|brand|(?:site|blog)[_-]?(?:title|name)", re.I)
 _HEADLINE_NAMES = re.compile(r"title|headline|ttl|subject", re.I)
+# These and the weights below were fitted to the titles of WCXB's development split and of ja-mn.
+_NAME_BONUS = 0.1
 _LEVEL_SCORES = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.3, "h5": 0.2, "h6": 0.2}
 
 
@@ -38,11 +40,13 @@ def find_headline(document: Document) -> Block | None:
         if not (key := _key(block.text)) or key == site:
             continue
         score += 1.5 * max((_overlap(key, title, site) for title in titles), default=0.0)
+        if score + _NAME_BONUS <= best_score:
+            continue
         names = f"{box.names} {block.names} {box.parent.names if box.parent else ''}"
         if _SITE_NAMES.search(names) or (key == last_part and 2 * len(key) < len(titles[0])):
             score -= 1.8
         elif _HEADLINE_NAMES.search(names):
-            score += 0.1
+            score += _NAME_BONUS
         score -= 0.3 * block.linked + 0.5 * box.hidden
         if score > best_score:
             best, best_score = block, score

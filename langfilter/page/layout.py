@@ -16,17 +16,17 @@ _BLOCK_TAGS = frozenset(
     "address article aside blockquote body caption center dd details dialog dir div dl dt "
     "fieldset figcaption figure footer form header hgroup hr legend li listing main menu nav "
     "noscript ol p plaintext pre search section summary table tbody td tfoot th thead tr ul xmp "
-    "button select option textarea".split()
+    "button select textarea".split()
 ).union(HEADINGS)
 # A browser shows none of their text, or only when it cannot show the element itself.
 _TEXTLESS_TAGS = frozenset(
     "head svg audio video canvas noembed noframes select datalist annotation annotation-xml".split()
 )
 _CONTROLS = frozenset({"button", "select"})
-_LIST_TAGS = frozenset({"ul", "ol", "nav", "dl", "menu"})
+_LIST_TAGS = frozenset({"ul", "ol", "nav", "dl", "menu", "select"})
 _CODE_TAGS = frozenset({"pre", "xmp", "listing"})
 _MEANT_TO_BE_EMPTY = frozenset({"br", "img", "td", "th"})
-_SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img"}
+_SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img", "option"}
 
 _LONGEST_NAMES = 200
 _LONGEST_HIDDEN_LABEL = 300
@@ -236,9 +236,9 @@ class _Reader:
 
 
 def _menu(element: Element, box: Box) -> Block | None:
-    """Return a list of nothing but short links as one block, which is read and scored once."""
-    links = list(islice(element.iter_elements("a"), _MOST_MENU_LINKS))
-    labels = [link.text for link in links]
+    """Return a list of nothing but short links or options as one block, which is read and scored once."""
+    items = element.iter_elements("option" if box.tag == "select" else "a")
+    labels = [item.text for item in islice(items, _MOST_MENU_LINKS)]
     if len(labels) < 2 or "".join(element.text.split()) != "".join("".join(labels).split()):
         return None
     text = flow(LINE_BREAK.join(labels))

@@ -27,11 +27,12 @@ ROLES = {
 }
 """Words that mean the same to a reader. They carry what was learned to pages in other languages."""
 
+_CACHED = 16384
 _ROLE_PATTERNS = [re.compile(pattern) for pattern in ROLES.values()]
 _ANY_ROLE = re.compile("|".join(ROLES.values()))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # "has-sidebar" describes the page, "tag-cookies" its subject, and "MsoFooter" a style in Word.
-_DESCRIPTION = re.compile(r"(?<!\S)(?:(?:has|with|no|is|tag|category)[_-]|Mso)\S*")
+_DESCRIPTION = re.compile(r"(?:has|with|no|is|tag|category)[_-]|Mso")
 
 
 def words_of(tag: str, names: str) -> list[str]:
@@ -39,8 +40,11 @@ def words_of(tag: str, names: str) -> list[str]:
     >>> words_of("div", "has-sidebar relatedPosts col2")
     ['<div>', 'related', 'posts', 'col']
     """
-    words = map(str.lower, _WORD.findall(_DESCRIPTION.sub("", names)))
-    return [f"<{tag}>", *dict.fromkeys(words)]
+    return [f"<{tag}>", *dict.fromkeys(word for name in names.split() for word in _words_in(name))]
+
+
+def _words_in(name: str) -> list[str]:
+    return [] if _DESCRIPTION.match(name) else " ".join(_WORD.findall(name)).lower().split()
 
 
 class Meaning(NamedTuple):
@@ -55,17 +59,28 @@ class Vocabulary:
 
     def __init__(self, scores: Mapping[str, float]) -> None:
         self._scores = scores
-        self.meaning = lru_cache(maxsize=16384)(self._meaning)
+        # Pages repeat whole attributes, and sites repeat single names.
+        self.meaning = lru_cache(maxsize=_CACHED)(self._meaning)
+        self._of_name = lru_cache(maxsize=_CACHED)(lambda name: self._of_words(_words_in(name)))
+        self._of_tag = lru_cache(maxsize=_CACHED)(lambda tag: self._of_words([f"<{tag}>"]))
 
     def _meaning(self, tag: str, names: str) -> Meaning:
-        words = words_of(tag, names)
-        roles = {role for word in words if word != "<body>" for role in _roles_of(word)}
+        roles, worst, best = self._of_tag(tag)
+        for more, low, high in map(self._of_name, names.split()):
+            roles += more
+            if low < worst:
+                worst = low
+            if high > best:
+                best = high
+        return Meaning(roles, worst + best)
+
+    def _of_words(self, words: list[str]) -> tuple[tuple[int, ...], float, float]:
         scores = [0.0, *filter(None, map(self._scores.get, words))]
-        return Meaning(tuple(roles), min(scores) + max(scores))
+        return sum(map(_roles_of, words), ()), min(scores), max(scores)
 
 
-@lru_cache(maxsize=16384)
-def _roles_of(word: str) -> list[int]:
+@lru_cache(maxsize=_CACHED)
+def _roles_of(word: str) -> tuple[int, ...]:
     if not _ANY_ROLE.fullmatch(word := word.strip("<>")):
-        return []
-    return [role for role, pattern in enumerate(_ROLE_PATTERNS) if pattern.fullmatch(word)]
+        return ()
+    return tuple(role for role, pattern in enumerate(_ROLE_PATTERNS) if pattern.fullmatch(word))
