@@ -17,9 +17,9 @@ from langfilter import read_page
 
 # A little below the figures in docs/main-text.md.
 FLOORS = {
-    "ja-mn": {"F1": 0.94, "Recall": 0.95, "Headlines": 0.80, "Dates": 0.90},
-    "trafilatura": {"F1": 0.925, "Recall": 0.95},
-    "wcxb-dev": {"F1": 0.86, "Recall": 0.91},
+    "ja-mn": {"F1": 0.95, "Recall": 0.96, "Headlines": 0.85, "Dates": 0.90},
+    "trafilatura": {"F1": 0.93, "Recall": 0.95},
+    "wcxb-dev": {"F1": 0.865, "Recall": 0.91},
 }
 COLUMNS = ["Precision", "Recall", "F1", "Headlines", "Dates"]
 

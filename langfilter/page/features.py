@@ -1,4 +1,4 @@
-"""The numbers that describe a block to the model. None of them depends on the page's language."""
+"""The numbers that describe a block to the model. They mean the same in any language."""
 
 import re
 from collections import Counter

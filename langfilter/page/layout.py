@@ -236,7 +236,7 @@ class _Reader:
 
 
 def _menu(element: Element, box: Box) -> Block | None:
-    """Return a list of nothing but short links or options as one block, which is read and scored once."""
+    """Return a list of only short links or options as one block, to be read and scored once."""
     items = element.iter_elements("option" if box.tag == "select" else "a")
     labels = [item.text for item in islice(items, _MOST_MENU_LINKS)]
     if len(labels) < 2 or "".join(element.text.split()) != "".join("".join(labels).split()):
