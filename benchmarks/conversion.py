@@ -20,6 +20,7 @@ from corpora import spelling
 from corpora.sources import Source, read_sources
 from langfilter import to_unicode
 from langfilter.conversion import Converter
+from langfilter.conversion.shapes import shape_of
 from langfilter.conversion.speller import Speller
 from langfilter.conversion.tables import Tables
 from langfilter.conversion.words import (
@@ -30,7 +31,7 @@ from langfilter.conversion.words import (
     split_gap,
     with_plain_diphthongs,
 )
-from langfilter.forms.traditional import VOWELS
+from langfilter.forms.traditional import NIRUGU, VOWELS
 
 SPELLING_FLOORS = {"menksoft-sulde": 98.0, "zcode-books": 96.0, "wordbank-dictionary": 96.0}
 NATIVE = {
@@ -71,7 +72,9 @@ def shapes(text: str, form: Form = UNICODE) -> list[str]:
 
 @cache
 def _shape(form: Form, token: str) -> str:
-    return form.shape(split_gap(token)[1])
+    """The speller leaves some Unicode words alone, but they have a shape too."""
+    _, word = split_gap(token)
+    return shape_of(word.replace(NIRUGU, "")) if form is UNICODE else form.shape(word)
 
 
 def spellings(text: str) -> list[str]:
@@ -200,7 +203,7 @@ def main() -> None:
     scores = [*labelled(folder), *native(folder), *held_out(sources, speeds), *untouched(sources)]
     rows = ([s.name, f"{s.total:,}", f"{s.percent:.2f}%", f"{s.floor}%"] for s in scores)
     print_table(["", "n", "Right", "Floor"], rows)
-    print_table(["Words a CPU-second", "Words", "First run", "Second run"], speeds)
+    print_table(["Words a CPU-second", "Words", "New text", "The same text again"], speeds)
     if low := [s for s in scores if s.percent < s.floor]:
         sys.exit("\n".join(f"{s.name}: {s.percent:.2f}% is below {s.floor}%" for s in low))
 

@@ -12,7 +12,7 @@ from langfilter.conversion.shapes import align
 from langfilter.conversion.tables import APART, JOINED, Entry, Tables, bare
 from langfilter.conversion.words import UNICODE, Form, in_house_style
 
-CACHE_SIZE = 25_000  # Words. When all the caches are full, they take about 130 MB.
+CACHE_SIZE = 25_000  # Words. When all the caches are full, a process takes 200 MB.
 
 # Fitted to held-out sources, both clean and with look-alike letters swapped.
 _NEW_WORD = 25
