@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
@@ -17,8 +16,6 @@ from langfilter.page.hidden import classes_hidden_by
 from langfilter.page.layout import plain_layout, read_layout
 from langfilter.page.text import flow, keep_lines
 from langfilter.page.tree import parse_html
-
-MOST_ELEMENTS = 200_000
 
 # Their text is never part of the page's. Ruby readings would double each word.
 _TAKEN_OUT = frozenset({"script", "style", "title", "iframe", "template", "rt", "rp", "rtc"})
@@ -66,15 +63,8 @@ class Document:
         """All the text, as it stands in the source. It costs far less than the layout."""
         return self.root.text
 
-    @property
-    def _is_huge(self) -> bool:
-        """Whether it has so many elements that reading its structure would stall a crawl."""
-        return next(islice(self.root.iter_elements(), MOST_ELEMENTS, None), None) is not None
-
     @cached_property
     def layout(self) -> Layout:
-        if self._is_huge:
-            return plain_layout(keep_lines("\n".join(self.root.stripped_strings)))
         style_sheets = (style.text for style in self._taken_out["style"])
         return read_layout(self.root, classes_hidden_by(style_sheets))
 

@@ -10,7 +10,7 @@ from turbohtml import Element, Text
 from langfilter.page.document import Document
 from langfilter.page.feeds import feed_fields, parse_xml
 from langfilter.page.text import flow
-from langfilter.page.tree import parse_html
+from langfilter.page.tree import lines_element, parse_html
 
 
 class Format(Enum):
@@ -31,7 +31,6 @@ _JSON_START = re.compile(r'\s*(?:\[\s*)*(?:\{\s*)?"')
 # Strings are found by pattern, so that cut JSON, deep JSON and JSON Lines all read the same.
 _JSON_STRING = re.compile(r'"([^"\\]*+(?:\\.[^"\\]*+|(?!))*+)"?(\s*+:)?', re.S)
 _CUT_ESCAPE = re.compile(r"\\u?[0-9a-fA-F]{0,3}$")
-_KEEPING_LINES = {"class": "pre-wrap"}
 
 
 def sniff(text: str, content_type: str | None) -> Format:
@@ -89,7 +88,7 @@ def _of_fields(fields: Iterable[str]) -> Document:
             root.extend([*parse_html(field).children, Text("\n")])
         elif field and not field.isspace():
             text = parse_html(field).text if "&" in field else field
-            root.append(Element("div", _KEEPING_LINES, [Text(f"{text.strip()}\n")]))
+            root.append(lines_element(f"{text.strip()}\n"))
     return Document(root, has_boilerplate=False)
 
 

@@ -1,9 +1,10 @@
 """HTML to a tree that holds what a browser shows once the page has loaded."""
 
 import re
+from collections.abc import Iterator
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Text
 
 # The HTML standard reads all that follows one of these as raw text, until its end tag.
 _SELF_CLOSED = re.compile(r"<(script|style|iframe|title|textarea)\b([^<>]*)/>", re.I)
@@ -20,11 +21,21 @@ _TOO_DEEP = 500
 _STYLING = re.compile(r"</?(?:font|span|b|i|u|center|small|big|strong|em)(?:\s[^<>]*)?>", re.I)
 _SCRIPT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.I | re.S)
 
+# The parser searches all open elements for each stray end tag. Past this bound a page is parsed in
+# pieces, so that the time stays linear.
+_MOST_TAGS = 100_000
+MOST_TAGS_WITH_STRUCTURE = 300_000
+"""Past this only the text is kept, since the tree would take a gigabyte."""
+_PIECE_LENGTH = 20_000
+_BLOCK_START = re.compile(r"<(?:p|div|li|tr|br)[\s>]")
+
 _MOST_STREAMED_PARTS = 1000
 
 
 def parse_html(markup: str) -> Element:
     """Return the root element. Only a page that the standard would cut short is parsed again."""
+    if len(markup) > _MOST_TAGS and markup.count("<") > _MOST_TAGS:
+        return _parse_in_pieces(markup)
     root = _parse(markup)
     if (repaired := _repair(markup, root)) != markup:
         root = _parse(repaired)
@@ -35,6 +46,30 @@ def parse_html(markup: str) -> Element:
 def _parse(markup: str) -> Element:
     document = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
     return document.root or Element("html")
+
+
+def _parse_in_pieces(markup: str) -> Element:
+    markup = _SCRIPT.sub("", markup)
+    if markup.count("<") > MOST_TAGS_WITH_STRUCTURE:
+        lines = ["\n".join(piece.stripped_strings) for piece in _pieces(markup)]
+        return Element("html", None, [lines_element("\n".join(lines))])
+    return Element("html", None, [child for piece in _pieces(markup) for child in piece.children])
+
+
+def lines_element(text: str) -> Element:
+    """Return an element that shows a text with its own line breaks."""
+    return Element("div", {"class": "pre-wrap"}, [Text(text)])
+
+
+def _pieces(markup: str) -> Iterator[Element]:
+    start = 0
+    while start < len(markup):
+        cut = _BLOCK_START.search(markup, start + _PIECE_LENGTH, start + 2 * _PIECE_LENGTH)
+        end = cut.start() if cut else markup.find("<", start + _PIECE_LENGTH)
+        end = len(markup) if end < 0 else end
+        piece = markup[start:end]
+        yield _parse(f"<table>{piece}" if piece.startswith("<tr") else piece)
+        start = end
 
 
 def _repair(markup: str, root: Element) -> str:

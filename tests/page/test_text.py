@@ -120,3 +120,11 @@ def test_plain_text_that_looks_like_something_else(text):
 
 def test_plain_text_keeps_its_angle_brackets():
     assert text_of("a <b> c\r\n\r\nd &amp;", "text/plain") == "a <b> c\nd &amp;"
+
+
+def test_a_page_that_is_parsed_in_pieces_keeps_its_text(monkeypatch):
+    markup = "<script>a<b</script><p>上<b>と</b>下" * 9 + "<table>" + "<tr><td>左<td>右" * 30
+    whole = read_page(markup.encode()).full_text
+    monkeypatch.setattr("langfilter.page.tree._MOST_TAGS", 10)
+    monkeypatch.setattr("langfilter.page.tree._PIECE_LENGTH", 50)
+    assert read_page(markup.encode()).full_text.split() == whole.split()
