@@ -10,6 +10,7 @@ from langfilter.archives.dates import parse_date
 from langfilter.archives.http import headers_of, reason_to_skip
 from langfilter.archives.inputs import Input, read_input
 from langfilter.archives.items import Damage, Item
+from langfilter.archives.sites import SiteOptOuts
 from langfilter.corpus.recording import Capture, Dropped, record_or_drop
 from langfilter.corpus.records import Record, timestamp
 from langfilter.corpus.stats import Stats
@@ -56,7 +57,7 @@ class ArchiveFilter:
 
     def batches(self, inputs: Iterable[Input]) -> Iterator[Batch]:
         for source in inputs:
-            is_whole, size = True, 0
+            is_whole, size, sites = True, 0, SiteOptOuts()
 
             def count_bytes(length: int) -> None:
                 nonlocal size
@@ -68,7 +69,7 @@ class ArchiveFilter:
                     is_whole = False
                     self._note(found)
                 else:
-                    self._sift(found)
+                    self._sift(found, sites)
                 if self._batch.is_full:
                     yield self._take_batch()
             count_bytes(max(0, (source.size or 0) - size))
@@ -86,16 +87,19 @@ class ArchiveFilter:
     def _byte_filter(self) -> ByteFilter:
         return ByteFilter(self._detector, self.languages)
 
-    def _sift(self, item: Item) -> None:
+    def _sift(self, item: Item, sites: SiteOptOuts) -> None:
         if reason := reason_to_skip(item):
             self._batch.stats.count_dropped(item.url, reason, None, "")
             return
+        if item.url.endswith("/robots.txt") and isinstance(item.content, bytes):
+            sites.note(item.url, item.content)
         if self._byte_filter.refuses(page := item.page()):
             self._count_refused(item.url, page)
             return
         doubts: list[Damage] = []
         fetched_at = _moment(item.date, item.name, doubts)
-        capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title)
+        opt_out = sites.signal_for(item.url)
+        capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title, opt_out)
         verdict = self._detector.judge(page, self.languages)
         outcome = record_or_drop(page, verdict, capture, self.languages)
         if isinstance(outcome, Dropped):

@@ -201,3 +201,11 @@ def test_what_version_1_misread_is_read_again(tmp_path, out):
             folder.mark_finished(json.dumps([[state], {}]))
         list(FilterRun(folder, ArchiveFilter(JA, {}), find_inputs(str(inputs))).batches(jobs=1))
     assert [record["text"] for record in records(out)] == [japanese(1)]
+
+
+def test_an_archived_robots_txt_opts_its_site_out(tmp_path):
+    rules = response("/robots.txt", b"User-agent: *\nContent-Usage: /closed/ train-ai=n\n")
+    paths = ["/closed/a", "/open/a"]
+    pages = [response(path, page(japanese(n)).encode()) for n, path in enumerate(paths)]
+    (tmp_path / "a.warc").write_bytes(b"".join([rules, *pages]))
+    assert [each["opt_out"] for each in sift(tmp_path / "a.warc")[0]] == ["content-usage", ""]
