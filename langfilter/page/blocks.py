@@ -7,7 +7,9 @@ from enum import Enum
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 FULL_STOPS = ".。．!！?？᠃\ue237"  # The last is Menksoft's.
 
-_COPYRIGHT = re.compile(r"copyright ?(?:©|\(c\)|\d)|©|.*all rights reserved", re.I)
+_FILLER = "Lorem [Ii]psum"
+_COPYRIGHT = r"(?i:copyright ?(?:©|\(c\)|\d))|©|.* (?i:(?<=all )rights reserved)"
+_NOTICES = {False: re.compile(_FILLER), True: re.compile(f"{_FILLER}|{_COPYRIGHT}")}  # If short.
 _LONGEST_NOTICE = 150
 _LEAST_HEADLINE_SIZE = 25
 _ALL_LINK = 0.9
@@ -79,8 +81,7 @@ class Block:
     @property
     def is_notice(self) -> bool:
         """Copyright lines and a template's filler are in English on pages of every language."""
-        is_copyright = self.size < _LONGEST_NOTICE and _COPYRIGHT.match(self.text)
-        return bool(is_copyright) or self.text.startswith(("Lorem ipsum", "Lorem Ipsum"))
+        return _NOTICES[self.size < _LONGEST_NOTICE].match(self.text) is not None
 
 
 @dataclass(slots=True)

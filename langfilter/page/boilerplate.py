@@ -42,8 +42,10 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> set[
     certain: list[range] = []
     beside: list[range] = []
     mains: list[Box] = []
+    names = {box.names for box in layout.boxes}
+    names_beside = {each for each in names if _is_named_as_beside(each, is_forum)}
     for box in layout.boxes:
-        is_beside = box.tag in _BESIDE or _is_named_as_beside(box.names, is_forum)
+        is_beside = box.tag in _BESIDE or box.names in names_beside
         is_beside = is_beside or (box.start >= article_end and _is_teaser(box, blocks))
         if not (is_beside or box.hidden or box.tag in _NEVER_CONTENT or box.tag == "main"):
             continue
@@ -67,16 +69,10 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> set[
     # With a headline, the article has to start before the next thing that stands beside it.
     end = min([span.start for span in beside if headline and span.start >= start] or [len(blocks)])
     elsewhere = set(range(start, end)).difference(*certain, *beside)
-    has_article = (
-        sum(
-            [
-                unlinked[n + 1] - unlinked[n]
-                for n in elsewhere
-                if blocks[n].size >= _SENTENCE_SIZE / 2
-            ]
-        )
-        > _SENTENCE_SIZE
+    sizes = (
+        unlinked[n + 1] - unlinked[n] for n in elsewhere if 2 * blocks[n].size >= _SENTENCE_SIZE
     )
+    has_article = any(size > _SENTENCE_SIZE for size in accumulate(sizes))
     return set[int]().union(*certain, *(beside if has_article else []))
 
 

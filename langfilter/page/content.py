@@ -58,10 +58,11 @@ class _Choice:
 
     def zero_copies(self) -> None:
         """Keep one copy of what a page has in two places, such as for phones and for desktops."""
-        blocks, likelihoods = self._blocks, self._likelihoods
+        blocks, likelihoods, repeats = self._blocks, self._likelihoods, self._features.repeats
         places: dict[str, list[int]] = defaultdict(list)
         for n, block in enumerate(blocks):
-            if block.size >= _LEAST_COPY_SIZE and block.box.kind is Kind.PROSE:
+            is_copy = block.size >= _LEAST_COPY_SIZE and repeats[block.text] > 1
+            if is_copy and block.box.kind is Kind.PROSE:
                 places[block.text].append(n)
         for copies in places.values():
             # A refrain is repeated often, or within one element.
@@ -73,8 +74,8 @@ class _Choice:
 
     def lower_labels(self) -> None:
         """Mark down what is boilerplate even on a page with nothing better."""
-        for n, block in enumerate(self._blocks):
-            if self._likelihoods[n] and block.is_notice:
+        for n, block in compress(enumerate(self._blocks), self._likelihoods):
+            if block.is_notice:
                 self._likelihoods[n] = 0.0
             elif block.links and block.is_menu:
                 self._likelihoods[n] **= 2
@@ -116,9 +117,9 @@ class _Choice:
     def drop_stray_links(self) -> None:
         """Drop the paragraphs that are only a link, from content that is mostly prose."""
         content = self.content
-        linked = sum([block.size for block in content if block.is_link])
+        linked = sum([block.size for block in content if block.linked and block.is_link])
         if 0 < linked < _MOST_STRAY_LINK_SHARE * sum([block.size for block in content]):
-            for n, block in enumerate(self._blocks):
+            for n, block in compress(enumerate(self._blocks), self._kept):
                 if _is_stray_link(block) and block is not self._headline:
                     self._kept[n] = False
 

@@ -1,7 +1,7 @@
 """The numbers that describe a block to the model. They mean the same in any language."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -73,8 +73,8 @@ class Region:
     start: int
     end: int
     parent: "Region | None"
-    key: tuple[str, str]
-    """The tag and first class of the outermost element, which repeated items have in common."""
+    key: str
+    """That of the outermost element."""
     roles: Row
     """For each role, and then for hiding: the share of the page's prose that the nearest such
     element holds, plus one if it holds the headline."""
@@ -105,76 +105,81 @@ class Features:
         self._sizes = [0, *accumulate([block.size for block in blocks])]
         self._linked = [0, *accumulate([block.size * block.linked for block in blocks])]
         # Prose is unlinked text, less what a label would take.
-        prose = [max(0.0, block.size * (1 - block.linked) - _LABEL_SIZE) for block in blocks]
+        unlinked = [block.size * (1 - block.linked) for block in blocks]
+        prose = [size - _LABEL_SIZE if size > _LABEL_SIZE else 0.0 for size in unlinked]
         self._prose = [0, *accumulate(prose)]
-        self._images = [0, *accumulate([bool(b.images) for b in blocks])]
+        self._images = [0, *accumulate([block.images > 0 for block in blocks])]
         self._all_prose = self._prose[-1] + 1
-        self._regions: list[Region] = []
+        self._twins: dict[tuple[Region | None, str], int] = {(None, ""): 1}
+        """How many regions have each parent and key."""
+        self._page = Region(0, len(blocks), None, "", (_ABSENT,) * (len(ROLES) + 1))
         self.region_of = self._find_regions(layout.boxes)
         """The smallest region around each block."""
-        self._twins = Counter([(region.parent, region.key) for region in self._regions])
+        self._shapes = [0, *[_SHAPES.get(block.box.tag, 0) for block in blocks], 0]
         self._core = self._find_core(prose)
         self._top = self._headline if headline else self._core.start
-        self._repeats = Counter([block.text for block in blocks])
+        self.repeats = Counter([block.text for block in blocks])
         self.of_page: Row = (
             self._all_prose,
             self._linked[-1] / self._sizes[-1],
             len(blocks),
-            sum(map(_is_price, blocks)),
+            sum([b.size < _LONGEST_PRICE and _PRICE.search(b.text) is not None for b in blocks]),
             (self._prose[self._core.start] - self._prose[max(0, self._headline)]) / self._all_prose,
             *self._measures(self._core),
             *genre,
         )
 
     def _find_regions(self, boxes: list[Box]) -> list[Region]:
-        count, prose, linked = len(self._blocks), self._prose, self._linked
-        page = Region(0, count, None, ("", ""), (_ABSENT,) * (len(ROLES) + 1))
-        self._regions.append(page)
-        regions: dict[Box | None, Region] = {None: page, boxes[0]: page}
+        meaning, linked, twins = self._meaning, self._linked, self._twins
+        regions: dict[Box | None, Region] = {None: self._page, boxes[0]: self._page}
         for box in boxes[1:]:
             region = outer = regions[box.parent]
-            start, end = box.start, box.end
-            if box.tag != "body":
-                roles, score = self._meaning(box.tag, box.names)
-                if _NAVIGATION in roles and box.tag != "nav" and linked[start] == linked[end]:
+            tag, start, end = box.tag, box.start, box.end
+            if tag != "body":
+                roles, score, key = meaning(tag, box.names)
+                if _NAVIGATION in roles and tag != "nav" and linked[start] == linked[end]:
                     roles, score = (), 0.0  # A menu without links is a restaurant's.
-                if end - start != outer.end - outer.start:
-                    key = box.tag, box.names.partition(" ")[0]
-                    region = Region(
-                        start, end, outer, key, outer.roles, 0.0, outer.worst_name, outer.best_name
-                    )
-                    self._regions.append(region)
-                share = (prose[end] - prose[start]) / self._all_prose
-                has_headline = start <= self._headline < end
-                is_wrapper = share > _WRAPPER_SHARE and (has_headline or self._headline < 0)
-                if roles or box.hidden:
-                    shares = [*region.roles]
-                    for role in (*roles, -1) if box.hidden else roles:
-                        shares[role] = share + has_headline
-                    region.roles = tuple(shares)
-                if abs(score) > abs(region.name):
+                if start != outer.start or end != outer.end:
+                    worst, best = outer.worst_name, outer.best_name
+                    region = Region(start, end, outer, key, outer.roles, score, worst, best)
+                    twins[outer, key] = twins.get((outer, key), 0) + 1
+                elif abs(score) > abs(region.name):
                     region.name = score
+                if roles or box.hidden:
+                    region.roles = self._with_roles(region, (*roles, -1) if box.hidden else roles)
                 if score > region.best_name:
                     region.best_name = score
-                elif score < region.worst_name and not is_wrapper:
+                elif score < region.worst_name and not self._is_wrapper(region):
                     region.worst_name = score
             regions[box] = region
         return [regions[block.box] for block in self._blocks]
 
+    def _with_roles(self, region: Region, roles: tuple[int, ...]) -> Row:
+        has_headline = region.start <= self._headline < region.end
+        share = self._prose_in(region) / self._all_prose + has_headline
+        shares = [*region.roles]
+        for role in roles:
+            shares[role] = share
+        return tuple(shares)
+
+    def _is_wrapper(self, region: Region) -> bool:
+        may_be = self._headline < 0 or region.start <= self._headline < region.end
+        return may_be and self._prose_in(region) / self._all_prose > _WRAPPER_SHARE
+
     def _find_core(self, prose: list[float]) -> Region:
         """Return the region whose own paragraphs hold the most prose."""
-        scores: dict[Region, float] = {self._regions[0]: 0.0}
+        scores: dict[Region, float] = defaultdict(float, {self._page: 0.0})
         for index, (amount, region) in enumerate(zip(prose, self.region_of, strict=True)):
             if amount:
-                if max(_SELDOM_THE_CORE(region.roles)) >= 0:
+                if _SELDOM_THE_CORE(region.roles) != (_ABSENT, _ABSENT, _ABSENT):
                     amount /= 5
                 if index < self._headline:
                     amount /= 4
                 amount *= 2**region.worst_name
                 region = region.container
-                scores[region] = scores.get(region, 0.0) + amount
+                scores[region] += amount
                 if region.parent:
-                    scores[region.parent] = scores.get(region.parent, 0.0) + amount / 2
+                    scores[region.parent] += amount / 2
         return max(scores, key=scores.__getitem__)
 
     def _prose_in(self, region: Region) -> float:
@@ -217,14 +222,15 @@ class Features:
     def of_block(self, index: int) -> Row:
         block, region, prose = self._blocks[index], self.region_of[index], self._prose
         text, count, top = block.text, len(self._blocks), self._top
+        shape_before, shape, shape_after = self._shapes[index : index + 3]
         return (
             block.size,
             block.linked,
             sum(map(text.count, _STOPS[text.isascii()])),
             -1 if text.endswith("...") else _ENDINGS.get(text[-1], 0),
-            _SHAPES.get(block.box.tag, 0),
+            shape,
             bool(_PHRASE.search(text[:_PHRASE_LENGTH].lower())),
-            self._repeats[text],
+            self.repeats[text],
             region.name,
             self._meaning("span", block.names).score if block.names else 0.0,
             region.worst_name,
@@ -234,8 +240,8 @@ class Features:
             index - top,
             (prose[index] - prose[top]) / self._all_prose,
             self._linked[index] - self._linked[top],
-            _SHAPES.get(self._blocks[index - 1].box.tag, 0) if index else 0,
-            _SHAPES.get(self._blocks[index + 1].box.tag, 0) if index + 1 < count else 0,
+            shape_before,
+            shape_after,
             prose[index] - prose[max(0, index - _NEIGHBOURS)],
             prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
         )
@@ -261,10 +267,6 @@ class Features:
                 runs.append(range(start, end))
             start = end
         return runs
-
-
-def _is_price(block: Block) -> bool:
-    return block.size < _LONGEST_PRICE and bool(_PRICE.search(block.text))
 
 
 def _levels_to(region: Region, start: int, end: int) -> int:

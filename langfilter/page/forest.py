@@ -45,7 +45,7 @@ class Forest:
             return 1 << len(self._values) - 1
         feature, threshold, *branches = tree
         low, high = map(self._add, branches)
-        sides = self._splits[feature].setdefault(threshold, [0, 0])
+        sides = self._splits[feature].setdefault(float(threshold), [0, 0])
         sides[0] |= low
         sides[1] |= high
         return low | high
@@ -57,7 +57,13 @@ class Forest:
             [self._allowed(feature, value) for value in [*limits, float("inf")]]
             for feature, limits in zip(features, thresholds, strict=True)
         ]
-        return lambda row: reduce(and_, map(getitem, allowed, map(bisect_left, thresholds, row)))
+
+        def leaves(row: Sequence[float]) -> int:
+            # To compare a float with an int takes much longer than with another float.
+            places = map(bisect_left, thresholds, map(float, row))
+            return reduce(and_, map(getitem, allowed, places))
+
+        return leaves
 
     def _allowed(self, feature: str, value: float) -> int:
         leaves = self._all

@@ -3,6 +3,7 @@
 import json
 import math
 from functools import cache, lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +22,25 @@ MODEL_FILE = Path(__file__).parent / "data" / "content.json"
 POINTS_PER_LOG_ODDS = 200
 
 _ENDS = 2
+_CACHED = 1024
+# Blocks often agree in all the features of one of these groups, so their leaves are remembered.
+_LOOKS = "ending shape phrase repeats shape_before shape_after".split()
+_NAMES = "name inline_name worst_name best_name".split()
+_AMOUNTS = [name for name in BLOCK_FEATURES if name not in _LOOKS + _NAMES]
+_looks, _names, _amounts = (
+    itemgetter(*map(BLOCK_FEATURES.index, group)) for group in (_LOOKS, _NAMES, _AMOUNTS)
+)
 
 
 class Model:
     def __init__(self, data: dict[str, Any]) -> None:
         self.vocabulary = Vocabulary(data["names"])
         self._forest = Forest(data["trees"])
-        self._by_block = self._forest.leaves_by(BLOCK_FEATURES)
-        self._by_roles = lru_cache(maxsize=1024)(self._forest.leaves_by(ROLE_FEATURES))
+        self._by_amounts = self._forest.leaves_by(_AMOUNTS)
+        self._by_looks, self._by_names, self._by_roles = (
+            lru_cache(maxsize=_CACHED)(self._forest.leaves_by(group))
+            for group in (_LOOKS, _NAMES, ROLE_FEATURES)
+        )
         self._by_container = self._forest.leaves_by(CONTAINER_FEATURES)
         self._by_page = self._forest.leaves_by(PAGE_FEATURES)
 
@@ -43,9 +55,13 @@ class Model:
             if index not in skipped and not features.is_evident_boilerplate(index):
                 if (container := region.container) not in shared:
                     shared[container] = page & self._by_container(features.of_container(container))
-                leaves = self._by_block(features.of_block(index))
+                row = features.of_block(index)
                 points = self._forest.total(
-                    leaves & self._by_roles(region.roles) & shared[container]
+                    shared[container]
+                    & self._by_roles(region.roles)
+                    & self._by_names(_names(row))
+                    & self._by_looks(_looks(row))
+                    & self._by_amounts(_amounts(row))
                 )
                 likelihoods[index] = 1 / (1 + math.exp(-points / POINTS_PER_LOG_ODDS))
         for run in runs:

@@ -52,6 +52,8 @@ class Meaning(NamedTuple):
     """Positions in ``ROLES``."""
     score: float
     """Above zero if elements with these names mostly hold main content, and below if not."""
+    key: str
+    """The tag and first class, which repeated items have in common."""
 
 
 class Vocabulary:
@@ -72,7 +74,7 @@ class Vocabulary:
                 worst = low
             if high > best:
                 best = high
-        return Meaning(roles, worst + best)
+        return Meaning(roles, worst + best, f"{tag} {names.partition(' ')[0]}")
 
     def _of_words(self, words: list[str]) -> tuple[tuple[int, ...], float, float]:
         scores = [0.0, *filter(None, map(self._scores.get, words))]
