@@ -7,15 +7,16 @@ holds every page to the same test, so refusing early never changes what is kept.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from langfilter.detection.japanese.detector import confirmation_ratio
+from langfilter.detection.sampling import samples
 from langfilter.detection.scripts import LETTERS, Script, letters_of
 from langfilter.page import Page
 from langfilter.page.encoding import Decoded
-from langfilter.page.scanning import around
+from langfilter.page.scanning import around, outside_ascii
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 
 if TYPE_CHECKING:
@@ -24,9 +25,9 @@ if TYPE_CHECKING:
 LONG_PAGE_BYTES = 2048
 
 _FIRST_WORDS_BYTES = 256
-# No text in a language lacks these letters. The fewer first bytes they have in UTF-8, the faster.
+# Every sign of a language has one of these letters. The fewer first bytes in UTF-8, the faster.
 _LETTERS = {
-    JAPANESE: [range(0x3041, 0xA000), range(0xFF66, 0xFFA0)],
+    JAPANESE: [range(ord("ぁ"), ord("ゖ") + 1)],
     CYRILLIC: [range(ord("А"), ord("п") + 1)],
     TRADITIONAL: LETTERS[Script.MONGOLIAN],
 }
@@ -54,10 +55,13 @@ _PATTERNS = {
 _SIGNS = {language: list(map(re.compile, each)) for language, each in _PATTERNS.items()}
 # Japanese without hiragana needs more letters than a menu of languages has, in one run or in all.
 # They must not all be Chinese.
+_KANA_AND_KANJI = [range(0x3041, 0xA000), range(0xFF66, 0xFFA0)]
 _CJK_RUN = re.compile(f"[{letters_of(Script.CJK)}]" * 2 + "+")
 _LEAST_RUN = 5
 _LEAST_IN_ALL = 40
 _LEAST_JAPANESE_SHARE = 0.2
+_SAMPLE_LENGTH = 256
+_ENOUGH_RUNS = 100
 
 _GAP = re.compile("[ \n>-]+")
 _SPELLED_OUT = re.compile(f">[^ \n>-](?:[ \n>-]++[{letters_of(*LETTERS)}]){{9}}")
@@ -95,26 +99,35 @@ def may_be_in(language: str, decoded: Decoded) -> bool:
 
 
 def _may_hold(language: str, utf8: bytes, is_short: bool) -> bool:
-    if (start := _find_letter(language, utf8)) is None:
+    if utf8.isascii():
         return False
-    # The first words of a page that is in the language mostly settle it.
-    if is_short or _has_sign(language, _words(utf8[start : start + _FIRST_WORDS_BYTES])):
+    starts = _find_letters(utf8, *_LETTERS[language])
+    if any(is_short or _has_sign_near(language, utf8, start) for start in starts):
         return True
-    words = _words(around(utf8, utf8[start]) if language == CYRILLIC else utf8)
+    if language != JAPANESE or next(_find_letters(utf8, *_KANA_AND_KANJI), None) is None:
+        return False
+    return is_short or _has_japanese_kanji(_words(outside_ascii(utf8)))
+
+
+def _find_letters(utf8: bytes, *letters: range) -> Iterator[int]:
+    """Yield where the letters first occur, once for each first byte that they have."""
+    for first, pattern in _first_bytes(letters):
+        if (start := utf8.find(first)) >= 0:
+            end = utf8.rfind(first) + 2
+            if letter := pattern.search(utf8, start, end):
+                yield letter.start()
+
+
+def _has_sign_near(language: str, utf8: bytes, start: int) -> bool:
+    """Look for a sign among the letters that have the same first byte as the one at ``start``."""
+    # The first words of a page that is in the language mostly settle it.
+    if _has_sign(language, _words(utf8[start : start + _FIRST_WORDS_BYTES])):
+        return True
+    words = _words(around(utf8, utf8[start]))
     if _has_sign(language, words):
         return True
     # Some word processors put every letter in a tag of its own.
-    if _SPELLED_OUT.search(words) and _has_sign(language, _GAP.sub("", _words(utf8))):
-        return True
-    return language == JAPANESE and _has_japanese_kanji(words)
-
-
-def _find_letter(language: str, utf8: bytes) -> int | None:
-    if not utf8.isascii():
-        for first, pattern in _first_bytes(language):
-            if (start := utf8.find(first)) >= 0 and (letter := pattern.search(utf8, start)):
-                return letter.start()
-    return None
+    return bool(_SPELLED_OUT.search(words)) and _has_sign(language, _GAP.sub("", _words(utf8)))
 
 
 def _words(utf8: bytes) -> str:
@@ -128,7 +141,11 @@ def _has_sign(language: str, words: str) -> bool:
 
 
 def _has_japanese_kanji(words: str) -> bool:
-    runs = _CJK_RUN.findall(words)
+    runs: list[str] = []
+    for sample in samples(words, _SAMPLE_LENGTH, whole_words=True):
+        runs += _CJK_RUN.findall(sample)
+        if len(runs) >= _ENOUGH_RUNS:
+            break
     lengths = list(map(len, runs))
     if max(lengths, default=0) < _LEAST_RUN and sum(lengths) < _LEAST_IN_ALL:
         return False
@@ -136,10 +153,10 @@ def _has_japanese_kanji(words: str) -> bool:
 
 
 @cache
-def _first_bytes(language: str) -> list[tuple[int, re.Pattern[bytes]]]:
+def _first_bytes(letters: tuple[range, ...]) -> list[tuple[int, re.Pattern[bytes]]]:
     """Return a pattern for each first byte in UTF-8, since one byte is found far faster."""
     seconds: dict[int, set[int]] = defaultdict(set)
-    for codes in _LETTERS[language]:
+    for codes in letters:
         step = 1 if codes.start < 0x800 else 64
         for code in (*codes[::step], codes[-1]):
             first, second, *_ = chr(code).encode()

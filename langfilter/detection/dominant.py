@@ -8,7 +8,6 @@ from itertools import filterfalse
 from langfilter.detection.scripts import Script, ScriptCounts, share_of
 from langfilter.page import Page
 from langfilter.page.blocks import Kind
-from langfilter.page.text import squeeze
 
 LEAST_LETTERS = 10  # Or four kanji or kana.
 
@@ -35,7 +34,7 @@ class Dominant:
 
 def of_text(text: str) -> Dominant:
     """Estimate the dominant script from samples of a text that has no structure."""
-    text = squeeze(text)
+    text = " ".join(text.split())
     counts = ScriptCounts(text, _PAGE_SAMPLE)
     script = counts.leader
     strength, share = share_of(counts.weights, script), share_of(counts.letters, script)

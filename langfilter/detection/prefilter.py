@@ -5,6 +5,8 @@ from copy import copy
 
 from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import Dominant, of_text
+from langfilter.detection.japanese.detector import confirmation_ratio
+from langfilter.detection.sampling import windows
 from langfilter.detection.scripts import Script, ScriptCounts, letters_of
 from langfilter.page import Page
 from langfilter.page.text import size_of
@@ -41,12 +43,15 @@ _LETTERS_PER_SIGN = 8
 # Fitted so that the shortcuts agree with the full path on every saved page and case.
 _LEAST_OPENING_LETTERS = 20
 _LEAST_LETTERS = 100
+_LEAST_CONTENT_LETTERS = 20
 _MOST_STRAY_LETTERS = 8
 _MOST_UNMARKED_SHARE = 0.25
 _OUTWEIGHS_OTHERS = 4
 _OUTWEIGHS_OURS = 15  # Higher, since a wrong refusal loses a page.
 _NEARLY_ALL = 0.9
 _SAMPLE = 256
+_WINDOW = 256
+_WINDOWS_IN_PART = 12
 
 
 def without_wanted_script(page: Page) -> Dominant | None:
@@ -62,26 +67,46 @@ def deciding_part(page: Page, whole: Dominant, language: str | None) -> Dominant
 
     It is ``None`` if another language has enough text, anywhere, to be the main content.
     """
-    rival = 0
+    if whole.letters <= _LEAST_LETTERS:
+        return None
+    ours = sum(_letters_in(tag, whole) for tag in ALL - {language} if may_be_in(tag, page.decoded))
     if language:
-        unmarked = _unmarked(whole.text, language)
-        weights = ScriptCounts(unmarked, _SAMPLE).weights
-        if sum(weights.values()) > _MOST_UNMARKED_SHARE * whole.letters:
-            return None
-        least = _OUTWEIGHS_OTHERS * sum(map(size_of, _PROSE.findall(unmarked)))
-    else:
-        rival = sum(_letters_in(tag, whole) for tag in ALL if may_be_in(tag, page.decoded))
-        least = _OUTWEIGHS_OURS * rival if rival > _MOST_STRAY_LETTERS else 0
-    least = max(least, _LEAST_LETTERS)
+        part = _likely_content(page, whole)
+        is_sure = part.letters > max(_LEAST_CONTENT_LETTERS, _OUTWEIGHS_OTHERS * ours)
+        return part if is_sure and _outweighs_others(language, whole, part) else None
+    if ours <= _MOST_STRAY_LETTERS:
+        return whole
+    least = _OUTWEIGHS_OURS * ours
     if whole.letters <= least:
         return None
-    if not page.document.has_boilerplate or (not language and rival <= _MOST_STRAY_LETTERS):
+    part = _likely_content(page, whole)
+    return part if part.letters > least else None
+
+
+def _likely_content(page: Page, whole: Dominant) -> Dominant:
+    if not page.document.has_boilerplate:
         return whole
     root = page.document.root
-    part = of_text(copy(root.find("main") or root).remove(_MAY_BE_BOILERPLATE).text)
-    if part.letters <= least:
-        return None
+    body = root.find("main") or root.find("body") or root
+    part = of_text(copy(body).remove(_MAY_BE_BOILERPLATE).text)
     return whole if part.letters > _NEARLY_ALL * whole.letters else part
+
+
+def _outweighs_others(language: str, whole: Dominant, part: Dominant) -> bool:
+    """Whether the page has too little of other languages for them to be its main content."""
+    # The windows are so close that no passage can hide between them and outweigh the part.
+    sample = windows(whole.text, _WINDOW, stride=len(part.text) // _WINDOWS_IN_PART)
+    scale = len(whole.text) / len(sample)
+    unmarked = _unmarked(sample, language)
+    if _OUTWEIGHS_OTHERS * scale * sum(map(size_of, _PROSE.findall(unmarked))) >= part.letters:
+        return False
+    weights = ScriptCounts(unmarked, _SAMPLE).weights
+    most = _MOST_UNMARKED_SHARE * whole.letters / scale
+    if sum(weights.values()) <= most:
+        return True
+    # Lists of Japanese names go far without kana.
+    is_only_kanji = language == JAPANESE and sum(weights.values()) - weights[Script.CJK] <= most
+    return is_only_kanji and confirmation_ratio(unmarked) > _NEARLY_ALL
 
 
 def _letters_in(language: str, whole: Dominant) -> int:

@@ -33,6 +33,17 @@ def samples(text: str, size: int, *, whole_words: bool = False) -> Iterator[str]
         yield text[start:end]
 
 
+def windows(text: str, size: int, *, stride: int) -> str:
+    """Return ``size`` characters of every ``stride``, end to end.
+
+    >>> windows("aa--bb--cc", 2, stride=4)
+    'aabbcc'
+    """
+    if stride <= size:
+        return text
+    return "".join([text[at : at + size] for at in range(0, len(text), stride)])
+
+
 def _spread(count: int) -> Iterator[int]:
     yield from range(0, count, max(1, count - 1))
     gaps = deque([(0, count - 1)])

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
 
+from langfilter.detection.sampling import windows
 from langfilter.forms import menksoft, traditional
 
 
@@ -36,6 +37,8 @@ LETTERS = {
     ],
 }  # fmt: skip
 """The letters of the scripts that wanted languages use."""
+# Kanji and Hangul syllables are too many to learn one by one.
+_ALL_OF_A_CLASS = [range(0x4E00, 0xA000), range(0xAC00, 0xD7A4)]
 _CLASS_NAMES = {Script.CJK: "k", Script.CYRILLIC: "c", Script.MONGOLIAN: "m"}
 
 
@@ -50,6 +53,8 @@ class CharacterClasses:
     def __init__(self, classify: Callable[[str], str]) -> None:
         self._classify = classify
         self._table = bytearray(sys.maxunicode + 1)  # Twice as fast to look up as a dict.
+        for codes in _ALL_OF_A_CLASS:
+            self._table[codes.start : codes.stop] = classify(chr(codes[0])).encode() * len(codes)
 
     def of(self, text: str) -> str:
         classes = text.translate(self._table)
@@ -79,10 +84,7 @@ class ScriptCounts:
     """The scripts of a text, counted on evenly spread windows of ``most`` characters in all."""
 
     def __init__(self, text: str, most: int) -> None:
-        sample = text
-        if len(text) > most:
-            stride = len(text) * _WINDOW // most
-            sample = "".join([text[at : at + _WINDOW] for at in range(0, len(text), stride)])
+        sample = windows(text, _WINDOW, stride=len(text) * _WINDOW // most)
         scale = len(text) / len(sample) if sample else 0.0
         count = _CLASSES.of(sample).count
         latin = (count("l") + count("L")) * scale

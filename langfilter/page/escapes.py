@@ -9,7 +9,8 @@ import turbohtml
 from langfilter.page.scanning import around
 
 # Feeds escape their HTML once more.
-_ONCE_MORE = "(?:amp;|#0*38;|#[xX]0*26;)*+"
+_AMPERSAND = "(?:amp;|#0*38;|#[xX]0*26;)"
+_ONCE_MORE = f"{_AMPERSAND}*+"
 _NUMBER = "#0*+[0-9]{3,6}+;?|#[xX]0*+[0-9a-fA-F]{2,5}+;?"
 _NAME = "(?!nbsp|quot)[A-Za-z]{3,7}+;"
 _REFERENCE = f"{_ONCE_MORE}(?:{_NUMBER}|{_NAME})"
@@ -23,11 +24,11 @@ _RUN_BY_FIRST_BYTE = {
     ord("\\"): re.compile(rf"\\{_UNICODE}{_MORE}".encode()),
 }
 _LATIN_1 = rf"{_ONCE_MORE}(?:#(?:0*[12][0-9]{{2}}|[xX]0*[a-fA-F][0-9a-fA-F])\b;?|{_NAME})"
-_LATIN_1_RUN_BY_FIRST_BYTE = {
-    ord("&"): re.compile(f"&(?!#[xX][1-9]){_LATIN_1}&{_LATIN_1}&".encode()),
-    ord("\\"): re.compile(rf"\\u00(?:[a-fA-F].\\u00[a-fA-F]|26{_LATIN_1}\\u0026)".encode()),
-}
-_ESCAPED_AGAIN = re.compile(f"&{_ONCE_MORE}")
+_LATIN_1_RUNS = [
+    re.compile(f"&(?!#[xX][1-9]){_LATIN_1}&{_LATIN_1}&".encode()),
+    re.compile(rf"\\u00(?:[a-fA-F].\\u00[a-fA-F]|26{_LATIN_1}\\u0026)".encode()),
+]
+_ESCAPED_AGAIN = re.compile(f"&{_AMPERSAND}++")
 
 
 class Escapes:
@@ -38,22 +39,19 @@ class Escapes:
     """
 
     def __init__(self, data: bytes) -> None:
-        self._stretches = {first: around(data, first) for first in _RUN_BY_FIRST_BYTE}
+        runs: list[bytes] = []
+        for first, pattern in _RUN_BY_FIRST_BYTE.items():
+            runs += pattern.findall(around(data, first))
+        self._runs = b" ".join(dict.fromkeys(runs))
 
     def may_spell_latin_1(self) -> bool:
         """Whether several escapes in a row could be Latin-1. This is cheaper than ``utf8``."""
-        patterns = _LATIN_1_RUN_BY_FIRST_BYTE
-        return any(patterns[first].search(data) for first, data in self._stretches.items())
+        return any(pattern.search(self._runs) for pattern in _LATIN_1_RUNS)
 
     @cached_property
     def utf8(self) -> bytes:
         """Each run of escapes once, as a word in UTF-8."""
-        runs = dict.fromkeys(
-            run
-            for first, data in self._stretches.items()
-            for run in _RUN_BY_FIRST_BYTE[first].findall(data)
-        )
-        return _unescape(b" ".join(runs).decode()).encode("utf-8", "ignore") if runs else b""
+        return _unescape(self._runs.decode()).encode("utf-8", "ignore") if self._runs else b""
 
 
 def unescape_only(text: str, characters: str) -> str:
