@@ -8,7 +8,7 @@ from langfilter.errors import LangfilterError
 from langfilter.page import Page, read_page
 from langfilter.verdict import Reason, Verdict
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Detector",
     "LangfilterError",

@@ -1,100 +1,104 @@
-"""The manual's examples run, and its references are whole."""
+"""The manual's examples run, its figures agree, and its references are whole."""
 
-import doctest
 import json
 import re
-import shlex
-import subprocess
-import sys
 from dataclasses import fields
 
 import pytest
 
-from langfilter import Verdict
+from langfilter import Verdict, __version__
 from langfilter.addon.downloader import DONT_DROP_KEY
 from langfilter.addon.responses import VERDICT_KEY
 from langfilter.addon.settings import DEFAULTS
 from langfilter.corpus.records import Record
-from tests.commands import ROOT, environment, kept_paths, langfilter
-from tests.texts import ENGLISH, JAPANESE, MONGOLIAN, page
+from langfilter.demo import SITE
+from tests.commands import ROOT, kept_paths
+from tests.examples import (
+    TWO_PAGES,
+    blocks,
+    items_of_a_project,
+    python,
+    run_commands,
+    run_library_examples,
+)
+from tests.texts import ENGLISH, MONGOLIAN, page
 from tests.web import linking
 
-PAGES = [ROOT / "README.md", ROOT / "corpora" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-SPIDER = """
-import scrapy
-
-class Pages(scrapy.Spider):
-    name = "pages"
-    start_urls = {urls}
-
-    def parse(self, response):
-        yield dict(url=response.url)
-"""
+PAGES = [*ROOT.glob("*.md"), ROOT / "corpora" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FIGURE = re.compile(r"\d+(?:\.\d+)?%|\d+\.\d+")
+# For each row of the README's table: how the rows start, and the columns, that it repeats.
+HEADLINES = {
+    "Japanese pages found": [("Pages: ja found", 2), ("Pages: ja found", 5)],
+    "Traditional Mongolian pages": [("Pages: mn-Mong", 2), ("Pages: mn-Mong", 5)],
+    "Pages in other languages": [("Pages: others", 2), ("Pages: others", 5)],
+    "Buryat and Kalmyk": [("Lines: Buryat", 3), ("Lines: Buryat", 5)],
+    "Kanji-only Japanese titles": [("Kanji only: ja", 3), ("Kanji only: ja", 5)],
+    "Kanji-only Japanese lines": [("Kanji-only lines of main content: ja", n) for n in (2, 5)],
+    "Kanji-only Chinese lines": [("Kanji-only lines of main content: Ch", n) for n in (2, 5)],
+    "Main text of Japanese": [("ja-mn | 70 | langfilter", 5), ("ja-mn | 70 | trafilatura", 5)],
+    "Main text of English": [("wcxb-dev | 274 | lang", 5), ("wcxb-dev | 274 | trafilatura", 5)],
+    "Menksoft words": [("Spelling | Menksoft", 3)],
+    "Loosely spelled words": [("Restored | CMiLBench", 3)],
+    "Fetches kept": [("Steering", 1)],
+    "CPU for a verdict, on a mix": [("The web mix", 3)],
+    "CPU for a verdict, on all": [("All pages", 3)],
+    "CPU for a crawled page": [("`langfilter crawl", 2)],
+}
 
 
 def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", read(name), re.S)
-
-
-def python(*arguments, cwd, **env):
-    command = [sys.executable, *arguments]
-    options = {"capture_output": True, "encoding": "utf-8", "timeout": 90}
-    result = subprocess.run(command, cwd=cwd, env=environment(**env), **options)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
-
-
-def run_commands(name, url, cwd):
-    lines = [x for x in "".join(blocks(name, "sh")).splitlines() if x.startswith("langfilter ")]
-    assert lines
-    for line in lines:
-        arguments = shlex.split(line.replace("https://example.mn", url))[1:]
-        result = langfilter(*arguments, cwd=cwd)
-        assert result.returncode == 0, result.stderr
-
-
-@pytest.mark.parametrize("name", ["README.md", "docs/judging.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/judging.md", "docs/conversion.md"])
 def test_library_examples(name):
-    examples = doctest.DocTestParser().get_doctest(
-        "\n".join(blocks(name, "pycon")), {}, name, name, 0
-    )
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert attempted and not failed
+    run_library_examples(read(name))
 
 
-def test_the_readme_filters_a_new_scrapy_project(serve, tmp_path):
-    site = serve({"/ja": page(JAPANESE), "/en": page(ENGLISH)})
-    python("-m", "scrapy", "startproject", "mine", ".", cwd=tmp_path)
-    spider = SPIDER.format(urls=[site.url + path for path in site.pages])
-    (tmp_path / "mine" / "spiders" / "pages.py").write_text(spider)
-    for block, expected in zip(blocks("README.md", "python"), [["ja", "und"], ["ja"]], strict=True):
-        with (tmp_path / "mine" / "settings.py").open("a") as settings:
-            settings.write(block)
-        arguments = "-m scrapy crawl pages -s DOWNLOAD_DELAY=0 -o -:jsonlines".split()
-        items = map(json.loads, python(*arguments, cwd=tmp_path).splitlines())
-        assert sorted(item["lang"] for item in items) == expected
+def test_the_readme_filters_a_scrapy_project(serve, tmp_path):
+    site = serve(TWO_PAGES)
+    tagging, dropping = blocks(read("README.md"), "python")
+    [shown] = blocks(read("README.md").replace("https://example.jp", site.url), "json")
+    items = list(map(json.loads, shown.splitlines()))
+    assert items_of_a_project(site, tagging, tmp_path) == items
+    assert items_of_a_project(site, tagging + dropping, tmp_path) == items[1:]
 
 
-def test_the_readmes_commands(serve, tmp_path):
-    run_commands("README.md", serve({"/": page(MONGOLIAN)}).url, tmp_path)
-    assert kept_paths(tmp_path / "out") == ["/"]
+def test_the_readme_shows_what_its_commands_print(serve, tmp_path):
+    pages = {f"/{x.relative_to(SITE).as_posix()}": x.read_bytes() for x in SITE.rglob("*.html")}
+    site = serve(pages | {"/": pages["/index.html"]})
+    printed = run_commands(read("README.md"), site.url, tmp_path)
+    [shown] = blocks(read("README.md"), "text")
+    # Reasons with equal counts come in the order of their answers.
+    assert sorted(re.split(r"[,.]?\s", printed)) == sorted(re.split(r"[,.]?\s", shown))
+
+
+def test_each_figure_in_the_readme_is_that_of_its_page():
+    text = re.sub(r"```.*?```|Python 3[\d. to]*", "", read("README.md"), flags=re.S)
+    expected = []
+    for label, name in re.findall(r"^\| \[([^]]*)\]\((docs/[^)#]*).*\| .*\d.*\|$", text, re.M):
+        [cells] = [cells for start, cells in HEADLINES.items() if label.startswith(start)]
+        for start, column in cells:
+            [row] = [line for line in read(name).splitlines() if line.startswith(f"| {start}")]
+            expected.append(row.split("|")[column + 1].strip())
+    assert FIGURE.findall(text) == expected
+    assert len(expected) == sum(map(len, HEADLINES.values()))
+
+
+def test_the_changelog_and_the_stored_samples_have_this_release():
+    assert re.search(r"^## (\S+)", read("CHANGELOG.md"), re.M)[1] == __version__
+    assert (ROOT / "tests" / "stored" / __version__).is_dir()
 
 
 def test_the_whole_job(serve, tmp_path):
     pytest.importorskip("datasets")
     site = serve({"/": linking(ENGLISH, "/mn"), "/mn": page(MONGOLIAN)})
-    run_commands("docs/crawling.md", site.url, tmp_path)
+    run_commands(read("docs/crawling.md"), site.url, tmp_path)
     assert kept_paths(tmp_path / "again") == ["/mn"]
-    [loading] = blocks("docs/crawling.md", "python")
+    [loading] = blocks(read("docs/crawling.md"), "python")
     offline = {"HF_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
-    assert (
-        python("-c", loading + "print(corpus[0]['lang'])", cwd=tmp_path, **offline) == "mn-Cyrl\n"
-    )
+    printed = python("-c", loading + "print(corpus[0]['lang'])", cwd=tmp_path, **offline)
+    assert printed == "mn-Cyrl\n"
 
 
 def test_the_reference_has_every_setting_with_its_default():

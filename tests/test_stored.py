@@ -1,5 +1,6 @@
 """What each release wrote must go on opening. Never rewrite the files under stored/."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -51,3 +52,25 @@ def test_a_crawl_can_be_refreshed(release, serve, out):
 def test_a_profile_opens(release):
     verdict = Detector(profiles=[release / "profile.json"]).detect_text(MONGOLIAN)
     assert (verdict.language, verdict.s2) == ("mn-Cyrl", 1.0)
+
+
+def having(name):
+    return [pytest.param(each, id=each.name) for each in RELEASES if (each / name).exists()]
+
+
+@pytest.mark.parametrize("release", having("redis.jsonl"))
+def test_a_shared_crawl_of_two_pages_resumes(release, serve, out, redis_server):
+    for line in (release / "redis.jsonl").read_text(encoding="utf-8").splitlines():
+        redis_server.client.execute_command(*(x.encode("latin-1") for x in json.loads(line)))
+    shared = "--redis", redis_server.url, "--name", "stored"
+    crawl(out, "http://old.test/0", *shared, env={"http_proxy": serve(PAGES).url})
+    assert kept_paths(out) == ["/2", "/3", "/4"]
+
+
+@pytest.mark.parametrize("release", having("set"))
+def test_an_exported_set_says_what_an_index_already_has(release, out, tmp_path):
+    restore(release, out)
+    options = "--min-chars", 10, "--keep-near-duplicates", "--jobs", 1, "--out", tmp_path / "set"
+    assert langfilter("export", out, "--since", release / "set", *options).returncode == 0
+    assert list(tmp_path.glob("set/data/*/*")) == []
+    assert (tmp_path / "set/gone.jsonl").read_bytes() == b""
