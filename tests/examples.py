@@ -42,6 +42,7 @@ def run_commands(text, url, cwd):
     printed = ""
     for line in lines:
         arguments = shlex.split(re.sub(r"https://example\.\w+", url, line))[1:]
+        assert all(each.startswith(url) for each in arguments if "://" in each)
         arguments += ["--delay", "0", "--max-time", "80"] * (arguments[0] == "crawl")
         result = langfilter(*arguments, cwd=cwd)
         assert result.returncode == 0, result.stderr

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from langfilter.errors import LangfilterError
 from langfilter.frontier.backlog import HOLDS, WAITING, Why, why_left
-from langfilter.frontier.entries import Entry, Stage, key_of
+from langfilter.frontier.entries import Entry, Outcome, Stage, key_of
 from langfilter.frontier.hosts import Hold
 from langfilter.frontier.migration import fetched_by_version_1
 from langfilter.frontier.options import FrontierOptions
@@ -68,7 +68,8 @@ def facts_about(store: Store, url: str) -> Facts:
             why = HOLDS[hold]
         state = "to be fetched again" if entry.fetched_at else "not fetched"
         facts += [("State", f"{state}: {why.reason}"), *_advice(why)]
-    outcome = ": ".join(filter(None, (entry.outcome, entry.reason)))
+    is_told_by_reason = entry.outcome == Outcome.OTHER_LANGUAGE and entry.reason
+    outcome = ": ".join(filter(None, ("" if is_told_by_reason else entry.outcome, entry.reason)))
     fetched_at = datetime.fromtimestamp(entry.fetched_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     facts += [
         ("Fetched at", fetched_at if entry.outcome and entry.fetched_at else ""),

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from tests.commands import langfilter
-from tests.texts import CHINESE, JAPANESE, MENKSOFT, MENKSOFT_LETTERS, TRADITIONAL
+from tests.texts import CHINESE, JAPANESE, MENKSOFT, TRADITIONAL
 
 HOSTILE = '"><script>document.title="run"</script><img src=x>{{7*7}}'
 
@@ -59,4 +59,4 @@ def test_in_a_browser(report, tmp_path):
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom)[1]))
     assert (seen["title"], seen["overflow"]) == ("langfilter: out", False)
     vertical = {text for text, mode in seen["modes"] if mode == "vertical-lr"}
-    assert (vertical, len(seen["modes"])) == ({TRADITIONAL, MENKSOFT_LETTERS}, 4)
+    assert (vertical, len(seen["modes"])) == ({TRADITIONAL, "ᠮᠣᠩᠭᠣᠯ ᠬᠡᠯᠡ ᠪᠣᠯ ᠰᠠᠢᠨ ᠨᠣᠮ᠃ "}, 4)
