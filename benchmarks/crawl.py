@@ -28,13 +28,17 @@ def commands(url: str, out: Path) -> list[list[str]]:
     ]
 
 
+def outputs(out: Path) -> list[Path]:
+    return [*out.glob("feed.jsonl"), *out.glob("corpus/*.jsonl")]
+
+
 def best_costs(count: int) -> list[float]:
     best = [float("inf")] * 4
     with closing(Site({f"/news/{n}.html": article(n, count) for n in range(count)})) as site:
         for number in [*range(len(best))] * ROUNDS:
             with TemporaryDirectory() as folder:
                 cpu = cost_of(commands(site.url + "/news/0.html", Path(folder))[number]).cpu
-                written = sum(x.read_bytes().count(b"\n") for x in Path(folder).rglob("*.jsonl"))
+                written = sum(x.read_bytes().count(b"\n") for x in outputs(Path(folder)))
             if written < count:
                 raise SystemExit(f"only {written} of {count} pages were written")
             best[number] = min(best[number], cpu)
