@@ -11,7 +11,7 @@ from langfilter.forms.traditional import (
 )
 
 _Q, _G = "\u1888", "\u1889"
-_FIRST, _SECOND, _THIRD, _ = SELECTORS
+_FIRST, _SECOND, _THIRD = tuple(SELECTORS[:3])
 
 _WORD_WITH_SUFFIXES = re.compile(
     f"[{BLOCK_LETTERS}][{BLOCK_LETTERS}{SELECTORS}]*+"
