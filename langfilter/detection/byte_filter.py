@@ -12,11 +12,11 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from langfilter.detection.japanese.detector import confirmation_ratio
-from langfilter.detection.sampling import samples
+from langfilter.detection.sampling import spread
 from langfilter.detection.scripts import LETTERS, Script, letters_of
 from langfilter.page import Page
 from langfilter.page.encoding import Decoded
-from langfilter.page.scanning import around, outside_ascii
+from langfilter.page.scanning import around
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
 
 if TYPE_CHECKING:
@@ -60,7 +60,8 @@ _CJK_RUN = re.compile(f"[{letters_of(Script.CJK)}]" * 2 + "+")
 _LEAST_RUN = 5
 _LEAST_IN_ALL = 40
 _LEAST_JAPANESE_SHARE = 0.2
-_SAMPLE_LENGTH = 256
+_PIECE_BYTES = 2048
+_OVERLAP_BYTES = 3 * _LEAST_RUN - 1  # So that a run on the border is whole in one piece.
 _ENOUGH_RUNS = 100
 
 _GAP = re.compile("[ \n>-]+")
@@ -106,7 +107,7 @@ def _may_hold(language: str, utf8: bytes, is_short: bool) -> bool:
         return True
     if language != JAPANESE or next(_find_letters(utf8, *_KANA_AND_KANJI), None) is None:
         return False
-    return is_short or _has_japanese_kanji(_words(outside_ascii(utf8)))
+    return is_short or _has_japanese_kanji(utf8)
 
 
 def _find_letters(utf8: bytes, *letters: range) -> Iterator[int]:
@@ -140,10 +141,12 @@ def _has_sign(language: str, words: str) -> bool:
     return any(sign.search(words) for sign in _SIGNS[language])
 
 
-def _has_japanese_kanji(words: str) -> bool:
+def _has_japanese_kanji(utf8: bytes) -> bool:
     runs: list[str] = []
-    for sample in samples(words, _SAMPLE_LENGTH, whole_words=True):
-        runs += _CJK_RUN.findall(sample)
+    for index in spread(len(utf8) // _PIECE_BYTES + 1):
+        start = index * _PIECE_BYTES
+        if not (piece := utf8[start : start + _PIECE_BYTES + _OVERLAP_BYTES]).isascii():
+            runs += _CJK_RUN.findall(_words(piece))
         if len(runs) >= _ENOUGH_RUNS:
             break
     lengths = list(map(len, runs))

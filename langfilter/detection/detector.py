@@ -86,7 +86,7 @@ class Detector:
 
         With ``quick`` off, no other verdict takes a shortcut either.
         """
-        verdict = self.shortcut(page, never=wanted) if quick else None
+        verdict = self.shortcut(page, never=wanted) if quick and not page.is_content_read else None
         return self._finish(page, verdict or self._judge_content(page))
 
     def shortcut(self, page: Page, never: Container[str] = ()) -> Verdict | None:

@@ -7,7 +7,7 @@ from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import Dominant, of_text
 from langfilter.detection.japanese.detector import confirmation_ratio
 from langfilter.detection.sampling import windows
-from langfilter.detection.scripts import Script, ScriptCounts, letters_of
+from langfilter.detection.scripts import CJK_WEIGHT, Script, ScriptCounts, letters_of
 from langfilter.page import Page
 from langfilter.page.text import size_of
 from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
@@ -16,11 +16,12 @@ _KANA = "\u3041-\u30fa\uff66-\uff9f"
 _VOWELS = "өүєїӨҮЄЇ"
 _CJK, _CYRILLIC, _MONGOLIAN = map(letters_of, (Script.CJK, Script.CYRILLIC, Script.MONGOLIAN))
 
-# No sentence of a language goes far without one of its marks.
-_MARKS = {JAPANESE: _KANA, CYRILLIC: f"{_VOWELS}эЭ", TRADITIONAL: _MONGOLIAN}
+# No sentence of a language goes this many characters without one of its marks.
+_MARKS = {JAPANESE: (_KANA, 20), CYRILLIC: (f"{_VOWELS}эЭ", 35), TRADITIONAL: (_MONGOLIAN, 20)}
+# Passing over the marked text within one match is faster than a search that starts at each mark.
 _UNMARKED = {
-    language: re.compile(f"[{_MARKS[language]}]([^{_MARKS[language]}]{{{length},}})")
-    for language, length in {JAPANESE: 20, CYRILLIC: 35, TRADITIONAL: 20}.items()
+    tag: re.compile(f"(?:[^{marks}]{{0,{least - 1}}}+[{marks}]++|(?!))*+([^{marks}]{{{least},}})?")
+    for tag, (marks, least) in _MARKS.items()
 }
 # Running text, as opposed to names and menus: words without capitals, or a Chinese clause.
 _WORD = f"[{_MONGOLIAN}\u180b-\u180e\u202fa-zß-ÿĀ-ɏά-ώа-џ\u0590-\u0e7f\uac00-\ud7a3]++[,.᠂᠃]?"
@@ -56,7 +57,7 @@ _WINDOWS_IN_PART = 12
 
 def without_wanted_script(page: Page) -> Dominant | None:
     """Return the dominant script of a page's first words, if its bytes rule out our languages."""
-    if any(may_be_in(language, page.decoded) for language in ALL):
+    if any(may_be_in(language, page.decoded) for language in _SCRIPTS):
         return None
     opening = of_text(page.opening)
     return opening if opening.letters >= _LEAST_OPENING_LETTERS else None
@@ -88,7 +89,10 @@ def _likely_content(page: Page, whole: Dominant) -> Dominant:
         return whole
     root = page.document.root
     body = root.find("main") or root.find("body") or root
-    part = of_text(copy(body).remove(_MAY_BE_BOILERPLATE).text)
+    text = copy(body).remove(_MAY_BE_BOILERPLATE).text
+    if len(page.document.text) - len(text) < (1 - _NEARLY_ALL) * whole.letters / CJK_WEIGHT:
+        return whole  # Too little was removed for a second count to be needed.
+    part = of_text(text)
     return whole if part.letters > _NEARLY_ALL * whole.letters else part
 
 
@@ -119,4 +123,4 @@ def _unmarked(text: str, language: str) -> str:
     if language == CYRILLIC:  # A passage may have only back vowels, but then it has other signs.
         for sign in ("аа", "оо", "уу", "ын ", "ийн"):
             text = text.replace(sign, "э")
-    return "\n".join(_UNMARKED[language].findall(_MARKS[language][0] + text))
+    return "\n".join(_UNMARKED[language].findall(text))

@@ -26,7 +26,7 @@ def samples(text: str, size: int, *, whole_words: bool = False) -> Iterator[str]
     """
     length = len(text)
     count = max(1, length // size)
-    for index in _spread(count):
+    for index in spread(count):
         start, end = index * length // count, (index + 1) * length // count
         if whole_words:
             start, end = start and _next_gap(text, start), _next_gap(text, end)
@@ -44,7 +44,8 @@ def windows(text: str, size: int, *, stride: int) -> str:
     return "".join([text[at : at + size] for at in range(0, len(text), stride)])
 
 
-def _spread(count: int) -> Iterator[int]:
+def spread(count: int) -> Iterator[int]:
+    """Yield each index below ``count``: the first, the last, the middle, then those between."""
     yield from range(0, count, max(1, count - 1))
     gaps = deque([(0, count - 1)])
     while gaps:

@@ -18,7 +18,7 @@ class Script(StrEnum):
 
 
 # A kanji or kana says about as much as this many letters of an alphabet.
-_CJK_WEIGHT = 3.0
+CJK_WEIGHT = 3.0
 # Names, identifiers and addresses are Latin on pages of every language, so a Latin letter counts
 # little. Running prose makes up for it: it has a space between two lower-case letters at most
 # word ends. With these weights English prose comes to nearly one unit a letter.
@@ -90,7 +90,7 @@ class ScriptCounts:
         latin = (count("l") + count("L")) * scale
 
         self.letters: dict[Script, float] = {
-            Script.CJK: count("k") * scale * _CJK_WEIGHT,
+            Script.CJK: count("k") * scale * CJK_WEIGHT,
             Script.CYRILLIC: count("c") * scale,
             Script.MONGOLIAN: count("m") * scale,
             Script.LATIN: latin,

@@ -15,8 +15,10 @@ LETTERS = CODES.decode("latin-1")
 """The Latin-1 characters that stand for Cyrillic ones."""
 PAIRS_TABLE = Path(__file__).parent / "data" / "arial_mon.tsv"
 
-_FROM_WINDOWS_1251 = str.maketrans("ЄєЇї", "ӨөҮү")
-_FROM_LATIN_1 = str.maketrans(LETTERS, CODES.decode("cp1251").translate(_FROM_WINDOWS_1251))
+_STAND_INS = dict(zip("ЄєЇї", "ӨөҮү", strict=True))
+_FROM_LATIN_1 = str.maketrans(
+    LETTERS, "".join(_STAND_INS.get(x, x) for x in CODES.decode("cp1251"))
+)
 
 _LATIN = "A-Za-z\u0100-\u024f\u1e00-\u1eff"
 _CYRILLIC = "\u0400-\u04ff"
@@ -77,10 +79,10 @@ def from_windows_1251(text: str) -> str:
     >>> from_windows_1251("Єнєєдєр бїх хїн"), from_windows_1251("Європа і Україна")
     ('Өнөөдөр бүх хүн', 'Європа і Україна')
     """
-    if not any(letter in text for letter in "ЄєЇї"):
-        return text
-    mongolian = text.translate(_FROM_WINDOWS_1251)
-    return mongolian if reads_as_mongolian(mongolian) else text
+    mongolian = text
+    for stand_in, letter in _STAND_INS.items():
+        mongolian = mongolian.replace(stand_in, letter)
+    return mongolian if mongolian != text and reads_as_mongolian(mongolian) else text
 
 
 def reads_as_mongolian(cyrillic: str) -> bool:

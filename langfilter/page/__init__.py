@@ -74,6 +74,11 @@ class Page:
         return main_blocks(document.layout, self._headline, genre_of(document))
 
     @property
+    def is_content_read(self) -> bool:
+        """Whether ``content`` now costs nothing."""
+        return "content" in vars(self)
+
+    @property
     def has_main_content(self) -> bool:
         """False if the page has only boilerplate."""
         return bool(self.content)

@@ -260,12 +260,15 @@ def _choose(sample: bytes, labels: list[str]) -> str:
 
 
 def _guess(sample: bytes) -> str:
+    whole = _ask_guesser(sample)
     # A character that is cut at the end would rule its own encoding out.
-    whole, shorter = (
-        _superset(resolve_encoding(autodetect_encoding(each)) or "cp1252")
-        for each in (sample, sample[:-1])
-    )
-    return shorter if shorter in _LIKELY and whole not in _LIKELY else whole
+    if whole not in _LIKELY and (shorter := _ask_guesser(sample[:-1])) in _LIKELY:
+        return shorter
+    return whole
+
+
+def _ask_guesser(sample: bytes) -> str:
+    return _superset(resolve_encoding(autodetect_encoding(sample)) or "cp1252")
 
 
 def _is_damaged_utf8(sample: bytes) -> bool:

@@ -1,10 +1,7 @@
 """Skipping to the parts of a body that a pattern could match."""
 
-from itertools import filterfalse
-
 _MARGIN = 32
 _STRIDE = 2048
-_PIECE = 1024
 
 
 def around(data: bytes, byte: int) -> bytes:
@@ -24,13 +21,3 @@ def around(data: bytes, byte: int) -> bytes:
             stretches.append(data[max(0, start - _MARGIN) : last + _MARGIN])
             start = at
     return b" ".join(stretches)
-
-
-def outside_ascii(data: bytes) -> bytes:
-    """Return the data without most of its long stretches of ASCII.
-
-    >>> len(outside_ascii(b"." * 9000 + "é".encode() + b"." * 9000))
-    1024
-    """
-    pieces = [data[at : at + _PIECE] for at in range(0, len(data), _PIECE)]
-    return b"".join(filterfalse(bytes.isascii, pieces))

@@ -80,7 +80,7 @@ def _repair(markup: str, root: Element) -> str:
     if any(isinstance(child, Element) and child.tag == "frameset" for child in root):
         markup = _FRAME.sub(r"<iframe\1></iframe>", _FRAMESET.sub(r"<\1div", markup))
         markup = _NOFRAMES.sub(r"<\1noscript", markup)
-    if _ends_too_deep(root):
+    if len(markup) > _TOO_DEEP * len("<b>") and _ends_too_deep(root):
         markup = _STYLING.sub("", _SCRIPT.sub("", markup))
     return markup
 
