@@ -17,6 +17,7 @@ PDF = "PDF"
 # Sizes are in letters of an alphabet, of which a kanji or kana is worth three.
 _ONE_SENTENCE = 70
 _LONGEST_NOTICE = 1200
+_LONGEST_COUNTED = 5000  # So many characters are no notice, even if most are digits.
 
 _CODE_TYPES = re.compile(
     r"(?:text|application)/(?:x-)?(?:(?:java|ecma|type|j|vb|shell)script|c(?:\+\+)?(?:src|hdr)?"
@@ -144,4 +145,6 @@ def _says_only(notice: re.Pattern[str], text: str, least_rest: int) -> bool:
 
 
 def _is_shorter(text: str, letters: int) -> bool:
+    if len(text) > _LONGEST_COUNTED:
+        return False
     return sum(ScriptCounts(text, _LONGEST_NOTICE).letters.values()) < letters

@@ -11,6 +11,9 @@ from scrapy.settings import Settings
 from langfilter.crawl import settings as project_settings
 from langfilter.errors import LangfilterError
 
+# More than a usual page has. Those are freed with the page, so to scan them would gain nothing.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+
 
 def run_spider(
     spider_class: type[Spider],
@@ -33,6 +36,7 @@ def run_spider(
         if not failures:
             # Scanning the modules and tables again and again took a tenth of a crawl's time.
             gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             process.start()
         if failures:
             failures[0].raiseException()

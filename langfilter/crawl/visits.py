@@ -23,7 +23,7 @@ from langfilter.crawl.render.messages import RenderFailed
 from langfilter.crawl.rendering import DataMissing, Rendering
 from langfilter.crawl.run import Run
 from langfilter.frontier import robots
-from langfilter.frontier.entries import Failure, Found, Kind, Outcome, Visit
+from langfilter.frontier.entries import Failure, Found, Kind, Lease, Outcome, Visit
 from langfilter.page import Page
 from langfilter.page.formats import Format
 from langfilter.urls import resolve, url_id
@@ -148,7 +148,8 @@ class Visits:
         target = target or forwarded_to(response.url, page, refresh, has_content=has_content)
         is_dead_end = self._config.drop_responses and lease.depth and not visit.is_wanted
         follows = "nofollow" not in asked and not is_dead_end
-        attempt.read_links = partial(self._leads, attempt, response.url, page, target, follows)
+        # A reference back to the attempt would keep the page's tree alive until a collection.
+        attempt.read_links = partial(self._leads, lease, visit, response.url, page, target, follows)
         return result if visit.outcome in STORED and not isinstance(result, Dropped) else None
 
     async def _render(
@@ -203,14 +204,14 @@ class Visits:
         return attempt.visit
 
     def _leads(
-        self, attempt: Attempt, url: str, page: Page, target: str | None, follows: bool
+        self, lease: Lease, visit: Visit, url: str, page: Page, target: str | None, follows: bool
     ) -> Iterator[Found]:
         if target:
             yield Found(target, is_redirect=True)
-        if follows and attempt.visit:
-            context = self._frontier.link_context(attempt.lease, attempt.visit)
+        if follows:
+            context = self._frontier.link_context(lease, visit)
             # The frontier may ignore these links, so they must not count as given.
-            is_passing = attempt.visit.outcome in (Outcome.PROBED, Outcome.POSTPONED)
+            is_passing = visit.outcome in (Outcome.PROBED, Outcome.POSTPONED)
             yield from self._links.links(url, page, None if is_passing else context)
 
     def _archive(self, attempt: Attempt) -> None:

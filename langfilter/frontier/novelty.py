@@ -16,7 +16,6 @@ _FULL_BYTES = 200
 _ANYTHING_NEW = 0.3
 
 _STOPS = bytes.maketrans(b".!?", b"\0\0\0")
-_WIDE_STOPS = ("。".encode(), "\u1803".encode())
 _ASCII = bytes(set(range(0x80)) - set(b"\n.!?"))
 _WORD_WITH_DIGIT = re.compile(rb"\b[A-Za-z]*+\d\w*")
 
@@ -36,13 +35,12 @@ class Novelty:
         >>> [novelty.of("a.jp", f"あなたは{n}人目です。", is_wanted=True) for n in (7, 8)]
         [1.0, 0.0]
         """
-        data = text[:_LONGEST_TEXT].encode("utf-8", "replace")
+        text = text[:_LONGEST_TEXT].replace("。", ".").replace("\u1803", ".")
+        data = text.encode("utf-8", "replace")
         if is_wanted:
             data = data.translate(_STOPS, _ASCII)
         else:
             data = _WORD_WITH_DIGIT.sub(b"", data).translate(_STOPS, b" ")
-        for stop in _WIDE_STOPS:
-            data = data.replace(stop, b"\0")
 
         seen, start = self._seen, crc32(host.encode())
         new = total = 0
