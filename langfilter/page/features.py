@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -245,6 +246,11 @@ class Features:
             prose[index] - prose[max(0, index - _NEIGHBOURS)],
             prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
         )
+
+    def kind_of(self, index: int) -> Hashable:
+        """Return what a block has in common with those that are likely to share its fate."""
+        block, region = self._blocks[index], self.region_of[index]
+        return block.box.tag, block.linked > 0.5, block.size.bit_length(), region.worst_name
 
     def is_evident_boilerplate(self, index: int) -> bool:
         """Whether a block is a link or a label in what is named as a minor part of the page."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from operator import itemgetter
 from pathlib import Path
@@ -22,6 +23,8 @@ MODEL_FILE = Path(__file__).parent / "data" / "content.json"
 POINTS_PER_LOG_ODDS = 200
 
 _ENDS = 2
+_MOST_SCORED = 5000
+"""Past so many blocks, only one of each kind is scored, so that a huge page stalls no crawl."""
 _CACHED = 1024
 # Blocks often agree in all the features of one of these groups, so their leaves are remembered.
 _LOOKS = "ending shape phrase repeats shape_before shape_after".split()
@@ -48,27 +51,44 @@ class Model:
         """Return a likelihood for each block. Only the ends of a run of paragraphs are scored."""
         runs = features.runs()
         skipped = ruled_out.union(*(run[_ENDS:-_ENDS] for run in runs))
-        page = self._by_page(features.of_page)
-        shared: dict[Region, int] = {}
+        indexes = [
+            index
+            for index in range(len(features.region_of))
+            if index not in skipped and not features.is_evident_boilerplate(index)
+        ]
         likelihoods = [0.0] * len(features.region_of)
-        for index, region in enumerate(features.region_of):
-            if index not in skipped and not features.is_evident_boilerplate(index):
-                if (container := region.container) not in shared:
-                    shared[container] = page & self._by_container(features.of_container(container))
-                row = features.of_block(index)
-                points = self._forest.total(
-                    shared[container]
-                    & self._by_roles(region.roles)
-                    & self._by_names(_names(row))
-                    & self._by_looks(_looks(row))
-                    & self._by_amounts(_amounts(row))
-                )
-                likelihoods[index] = 1 / (1 + math.exp(-points / POINTS_PER_LOG_ODDS))
+        score = self._scorer(features)
+        for index in indexes[:_MOST_SCORED]:
+            likelihoods[index] = score(index)
+        by_kind: dict[Hashable, float] = {}
+        for index in indexes[_MOST_SCORED:]:
+            if (kind := features.kind_of(index)) not in by_kind:
+                by_kind[kind] = score(index)
+            likelihoods[index] = by_kind[kind]
         for run in runs:
             likelihood = sum(likelihoods[run.start : run.stop]) / (2 * _ENDS)
             for index in run[_ENDS:-_ENDS]:
                 likelihoods[index] = 0.0 if index in ruled_out else likelihood
         return likelihoods
+
+    def _scorer(self, features: Features) -> Callable[[int], float]:
+        page = self._by_page(features.of_page)
+        shared: dict[Region, int] = {}
+
+        def score(index: int) -> float:
+            region, row = features.region_of[index], features.of_block(index)
+            if (container := region.container) not in shared:
+                shared[container] = page & self._by_container(features.of_container(container))
+            points = self._forest.total(
+                shared[container]
+                & self._by_roles(region.roles)
+                & self._by_names(_names(row))
+                & self._by_looks(_looks(row))
+                & self._by_amounts(_amounts(row))
+            )
+            return 1 / (1 + math.exp(-points / POINTS_PER_LOG_ODDS))
+
+        return score
 
 
 @cache

@@ -139,3 +139,13 @@ def test_a_huge_page_is_read_without_structure(monkeypatch):
     monkeypatch.setattr("langfilter.page.tree._MOST_TAGS", 10)
     monkeypatch.setattr("langfilter.page.tree.MOST_TAGS_WITH_STRUCTURE", 10)
     assert read(ARTICLE).text.startswith("お知らせ0\nお知らせ1")
+
+
+def test_past_the_most_scored_blocks_text_is_still_told_from_links(monkeypatch):
+    lines = [f"{n}日は休館です。" for n in range(30)]
+    links = "".join(f"<p><a href=/{n}>{n}月の記事の一覧を見る</a>" for n in range(5))
+    body = f"<div>{H1}{BODY}<p>{'<p>'.join(lines)}</div><div class=related>{links}</div>"
+    whole = read(body).text
+    monkeypatch.setattr("langfilter.page.model._MOST_SCORED", 5)
+    assert read(body).text == whole
+    assert whole.endswith(lines[-1])
