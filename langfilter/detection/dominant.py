@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import filterfalse
 
+from langfilter.detection.sampling import windows
 from langfilter.detection.scripts import Script, ScriptCounts, share_of
 from langfilter.page import Page
 from langfilter.page.blocks import Kind
@@ -17,6 +18,8 @@ _LATIN_IN_CODE = 0.3
 _URL = re.compile(r"http[s]?://[!-~]+")
 _CONTENT_SAMPLE = 4096
 _PAGE_SAMPLE = 384
+_WINDOW = 512
+_MOST_READ = 12_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +37,13 @@ class Dominant:
 
 def of_text(text: str) -> Dominant:
     """Estimate the dominant script from samples of a text that has no structure."""
-    text = " ".join(text.split())
+    sample = windows(text, _WINDOW, stride=len(text) * _WINDOW // _MOST_READ)
+    scale = len(text) / len(sample) if sample else 0.0
+    text = " ".join(sample.split())
     counts = ScriptCounts(text, _PAGE_SAMPLE)
     script = counts.leader
     strength, share = share_of(counts.weights, script), share_of(counts.letters, script)
-    return Dominant(script, text, strength, share, sum(counts.letters.values()))
+    return Dominant(script, text, strength, share, scale * sum(counts.letters.values()))
 
 
 def whole_page(page: Page) -> Dominant:

@@ -70,11 +70,13 @@ def deciding_part(page: Page, whole: Dominant, language: str | None) -> Dominant
     """
     if whole.letters <= _LEAST_LETTERS:
         return None
-    ours = sum(_letters_in(tag, whole) for tag in ALL - {language} if may_be_in(tag, page.decoded))
+    text = page.document.text
+    rivals = [tag for tag in ALL - {language} if may_be_in(tag, page.decoded)]
+    ours = sum(_letters_in(tag, text, whole.script) for tag in rivals)
     if language:
         part = _likely_content(page, whole)
         is_sure = part.letters > max(_LEAST_CONTENT_LETTERS, _OUTWEIGHS_OTHERS * ours)
-        return part if is_sure and _outweighs_others(language, whole, part) else None
+        return part if is_sure and _outweighs_others(language, text, whole, part) else None
     if ours <= _MOST_STRAY_LETTERS:
         return whole
     least = _OUTWEIGHS_OURS * ours
@@ -96,12 +98,12 @@ def _likely_content(page: Page, whole: Dominant) -> Dominant:
     return whole if part.letters > _NEARLY_ALL * whole.letters else part
 
 
-def _outweighs_others(language: str, whole: Dominant, part: Dominant) -> bool:
+def _outweighs_others(language: str, text: str, whole: Dominant, part: Dominant) -> bool:
     """Whether the page has too little of other languages for them to be its main content."""
     # The windows are so close that no passage can hide between them and outweigh the part.
-    sample = windows(whole.text, _WINDOW, stride=len(part.text) // _WINDOWS_IN_PART)
-    scale = len(whole.text) / len(sample)
-    unmarked = _unmarked(sample, language)
+    sample = windows(text, _WINDOW, stride=len(part.text) // _WINDOWS_IN_PART)
+    scale = len(text) / len(sample)
+    unmarked = _unmarked(" ".join(sample.split()), language)
     if _OUTWEIGHS_OTHERS * scale * sum(map(size_of, _PROSE.findall(unmarked))) >= part.letters:
         return False
     weights = ScriptCounts(unmarked, _SAMPLE).weights
@@ -113,10 +115,10 @@ def _outweighs_others(language: str, whole: Dominant, part: Dominant) -> bool:
     return is_only_kanji and confirmation_ratio(unmarked) > _NEARLY_ALL
 
 
-def _letters_in(language: str, whole: Dominant) -> int:
-    if _SCRIPTS[language] is whole.script:
-        return _LETTERS_PER_SIGN * len(_SIGNS[language].findall(whole.text))
-    return len(_LETTERS[language].findall(whole.text))
+def _letters_in(language: str, text: str, dominant: Script) -> int:
+    if _SCRIPTS[language] is dominant:
+        return _LETTERS_PER_SIGN * len(_SIGNS[language].findall(text))
+    return len(_LETTERS[language].findall(text))
 
 
 def _unmarked(text: str, language: str) -> str:

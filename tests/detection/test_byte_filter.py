@@ -115,3 +115,9 @@ def test_it_never_changes_what_is_kept(tmp_path):
         refused, kept = refused + is_refused, kept + is_kept
     assert refused > 200
     assert kept > 50
+
+
+def test_one_run_of_kanji_is_found_wherever_it_stands():
+    refuses = ByteFilter(Detector(), {"ja"}).refuses
+    for at in range(4000, 4200):
+        assert not refuses(Page(b" " * at + "駅前駐輪場".encode() + b" " * 5000))
