@@ -19,6 +19,7 @@ _SITE_NAMES = re.compile(r"logo|brand|(?:site|blog)[_-]?(?:title|name)", re.I)
 _HEADLINE_NAMES = re.compile(r"title|headline|ttl|subject", re.I)
 # These and the weights below were fitted to the titles of WCXB's development split and of ja-mn.
 _NAME_BONUS = 0.1
+_TITLE_WEIGHT = 1.5
 _LEVEL_SCORES = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.3, "h5": 0.2, "h6": 0.2}
 
 
@@ -35,11 +36,13 @@ def find_headline(document: Document) -> Block | None:
         box = block.box
         tag = box.tag if box.tag in HEADINGS or not box.parent else box.parent.tag
         score = _LEVEL_SCORES.get(tag, 0.0)
+        if score + _TITLE_WEIGHT + _NAME_BONUS <= best_score:
+            continue
         if not score and block.text[:_PROBE_LENGTH] not in all_declared:
             continue
         if not (key := _key(block.text)) or key == site:
             continue
-        score += 1.5 * max((_overlap(key, title, site) for title in titles), default=0.0)
+        score += _TITLE_WEIGHT * max((_overlap(key, title, site) for title in titles), default=0.0)
         if score + _NAME_BONUS <= best_score:
             continue
         names = f"{box.names} {block.names} {box.parent.names if box.parent else ''}"

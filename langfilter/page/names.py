@@ -61,28 +61,28 @@ class Vocabulary:
 
     def __init__(self, scores: Mapping[str, float]) -> None:
         self._scores = scores
-        # Pages repeat whole attributes, and sites repeat single names.
+        # Pages repeat whole attributes, sites repeat single names, and all repeat words.
         self.meaning = lru_cache(maxsize=_CACHED)(self._meaning)
-        self._of_name = lru_cache(maxsize=_CACHED)(lambda name: self._of_words(_words_in(name)))
-        self._of_tag = lru_cache(maxsize=_CACHED)(lambda tag: self._of_words([f"<{tag}>"]))
+        self._of_word = of_word = lru_cache(maxsize=_CACHED)(self._sense)
+        self._of_name = lru_cache(maxsize=_CACHED)(lambda name: [*map(of_word, _words_in(name))])
 
     def _meaning(self, tag: str, names: str) -> Meaning:
-        roles, worst, best = self._of_tag(tag)
-        for more, low, high in map(self._of_name, names.split()):
-            roles += more
-            if low < worst:
-                worst = low
-            if high > best:
-                best = high
+        roles, score = self._of_word(f"<{tag}>")
+        worst, best = (score, 0.0) if score < 0 else (0.0, score)
+        for name in names.split():
+            for more, score in self._of_name(name):
+                roles += more
+                if score < worst:
+                    worst = score
+                elif score > best:
+                    best = score
         return Meaning(roles, worst + best, f"{tag} {names.partition(' ')[0]}")
 
-    def _of_words(self, words: list[str]) -> tuple[tuple[int, ...], float, float]:
-        scores = [0.0, *filter(None, map(self._scores.get, words))]
-        return sum(map(_roles_of, words), ()), min(scores), max(scores)
+    def _sense(self, word: str) -> tuple[tuple[int, ...], float]:
+        return _roles_of(word.strip("<>")), self._scores.get(word, 0.0)
 
 
-@lru_cache(maxsize=_CACHED)
 def _roles_of(word: str) -> tuple[int, ...]:
-    if not _ANY_ROLE.fullmatch(word := word.strip("<>")):
+    if not _ANY_ROLE.fullmatch(word):
         return ()
     return tuple(role for role, pattern in enumerate(_ROLE_PATTERNS) if pattern.fullmatch(word))
