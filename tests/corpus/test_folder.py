@@ -32,14 +32,15 @@ def digest(number):
     return text_digest(record(number)["text"])
 
 
-def test_a_record_is_on_disk_before_append_returns(out, monkeypatch):
+def test_a_record_and_its_withdrawal_are_on_disk_at_once(out, monkeypatch):
     synced = []
     with opened(out) as folder:
         monkeypatch.setattr(os, "fsync", lambda number: synced.append(os.fstat(number)))
         folder.add(record(1), sync=True)
+        folder.note_gone("http://a.test/1", "HTTP 404")
         monkeypatch.undo()
-    shard = (out / "corpus/part-00000.jsonl").stat()
-    assert [(each.st_ino, each.st_size) for each in synced] == [(shard.st_ino, shard.st_size)]
+    files = [(out / name).stat() for name in ("corpus/part-00000.jsonl", "gone.jsonl")]
+    assert [(x.st_ino, x.st_size) for x in synced] == [(x.st_ino, x.st_size) for x in files]
 
 
 @pytest.mark.parametrize("tail", [b'{"id": "half', b"\0\0\0"])
@@ -110,6 +111,7 @@ def test_a_shard_that_was_gzipped_is_not_written_again(out, is_checkpointed):
             folder.checkpoint()
     shard = out / "corpus/part-00000.jsonl"
     shard.with_suffix(".jsonl.gz").write_bytes(gzip.compress(shard.read_bytes()))
+    assert stored(out) == ["1"]  # For a moment it is there twice.
     shard.unlink()
     with opened(out) as folder:
         assert [folder.add(record(n), sync=False) for n in (1, 2)] == [False, True]
@@ -162,6 +164,15 @@ def test_samples_are_drawn_from_the_whole_run_in_any_order():
     assert samples(reversed(range(1000))).samples == halves.samples
     numbers = [int(each["url"].rpartition("/")[2]) for each in halves.samples["why"]]
     assert (len(numbers), {number // 500 for number in numbers}) == (12, {0, 1})
+
+
+def test_counts_by_host_stay_small_and_keep_the_hosts_with_records():
+    stats = Stats()
+    stats.count_kept(record(1))
+    for number in range(5000):
+        stats.count_dropped(f"http://{number}.test/", "why", None, "")
+    assert len(stats.hosts_fetched) <= 2000
+    assert (stats.hosts_kept["a.test"], stats.fetched) == (1, 5001)
 
 
 def test_warc_files_say_what_wrote_them_and_never_share_a_name(tmp_path):

@@ -91,6 +91,21 @@ def test_a_kill_during_the_upgrade_loses_nothing(out, old, lines_written):
     assert on_disk(out) == [each | NEW_FIELDS for each in old]
 
 
+def test_a_kill_just_after_the_upgrade(out, old):
+    with closing(OutputFolder(out, JA, show_progress=[].append)) as folder:
+        folder.add(record(7), sync=False)
+    assert resume(out, old).kept == 5
+
+
+def test_a_new_shard_is_on_disk_before_it_replaces_the_old(out, old, monkeypatch):
+    synced, shard = [], out / "corpus/part-00000.jsonl"
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append((os.fstat(file), shard.stat())))
+    before = shard.stat()
+    upgrade.upgrade_shard(shard)
+    [(new, named)] = synced
+    assert (new.st_size, named.st_ino) == (shard.stat().st_size, before.st_ino)
+
+
 def test_a_resumed_folder_loads_as_one_table(out, old, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     datasets = pytest.importorskip("datasets")
