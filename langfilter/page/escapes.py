@@ -16,7 +16,9 @@ _NAME = "(?!nbsp|quot)[A-Za-z]{3,7}+;"
 _REFERENCE = f"{_ONCE_MORE}(?:{_NUMBER}|{_NAME})"
 _UNICODE = rf"u(?:0026{_REFERENCE}|(?!00[0-7])[0-9a-fA-F]{{4}})"
 _ESCAPE = re.compile(rf"&{_REFERENCE}|\\{_UNICODE}")
-_MORE = f"(?:{_ESCAPE.pattern})*+"
+# A row of numbers is read as one class of characters, since whole pages are written that way.
+_ROW_OF_NUMBERS = "&#[xX]?(?!00)[0-9a-fA-F]{4,5};[&#;xX0-9a-fA-F]*(?<=;)"
+_MORE = f"(?:{_ROW_OF_NUMBERS}|{_ESCAPE.pattern})*+"
 # One pattern for each first byte, since that is many times faster than one for both. The first
 # test skips most ampersands at once: a name with no other after it is an accent or a sign.
 _RUN_BY_FIRST_BYTE = {
