@@ -247,6 +247,14 @@ class Features:
             prose[min(count, index + 1 + _NEIGHBOURS)] - prose[index + 1],
         )
 
+    def list_of(self, index: int) -> Hashable | None:
+        """Return what a link has in common with the other items of its list or its teasers."""
+        block, region = self._blocks[index], self.region_of[index]
+        if not block.is_link or block.is_heading:
+            return None
+        container = region.container
+        return container.parent, container.key, region.key, block.names
+
     def kind_of(self, index: int) -> Hashable:
         """Return what a block has in common with those that are likely to share its fate."""
         block, region = self._blocks[index], self.region_of[index]

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from operator import itemgetter
@@ -24,7 +25,7 @@ POINTS_PER_LOG_ODDS = 200
 
 _ENDS = 2
 _MOST_SCORED = 5000
-"""Past so many blocks, only one of each kind is scored, so that a huge page stalls no crawl."""
+"""After so many blocks, those of a kind share a score, so that a huge page stalls no crawl."""
 _CACHED = 1024
 # Blocks often agree in all the features of one of these groups, so their leaves are remembered.
 _LOOKS = "ending shape phrase repeats shape_before shape_after".split()
@@ -48,7 +49,10 @@ class Model:
         self._by_page = self._forest.leaves_by(PAGE_FEATURES)
 
     def likelihoods(self, features: Features, ruled_out: set[int]) -> list[float]:
-        """Return a likelihood for each block. Only the ends of a run of paragraphs are scored."""
+        """Return a likelihood for each block.
+
+        Only the ends of a run of paragraphs are scored, and the first links of a list.
+        """
         runs = features.runs()
         skipped = ruled_out.union(*(run[_ENDS:-_ENDS] for run in runs))
         indexes = [
@@ -58,13 +62,13 @@ class Model:
         ]
         likelihoods = [0.0] * len(features.region_of)
         score = self._scorer(features)
-        for index in indexes[:_MOST_SCORED]:
-            likelihoods[index] = score(index)
-        by_kind: dict[Hashable, float] = {}
-        for index in indexes[_MOST_SCORED:]:
-            if (kind := features.kind_of(index)) not in by_kind:
-                by_kind[kind] = score(index)
-            likelihoods[index] = by_kind[kind]
+        groups: dict[Hashable, list[float]] = defaultdict(list)
+        for count, index in enumerate(indexes):
+            group = features.list_of(index) if count < _MOST_SCORED else features.kind_of(index)
+            scores = groups[group] if group else []
+            if len(scores) < _ENDS:
+                scores.append(score(index))
+            likelihoods[index] = scores[-1]
         for run in runs:
             likelihood = sum(likelihoods[run.start : run.stop]) / (2 * _ENDS)
             for index in run[_ENDS:-_ENDS]:
