@@ -6,7 +6,7 @@ from benchmarks.data import print_table
 from benchmarks.measure import article, cpu_of
 from langfilter import Detector, Page
 from langfilter.page import SIZE_LIMIT
-from langfilter.page.tree import MOST_TAGS_WITH_STRUCTURE
+from langfilter.page.tree import MOST_TAGS, MOST_TAGS_WITH_STRUCTURE
 from tests.texts import CHINESE, JAPANESE, MENKSOFT, MONGOLIAN
 
 TAGS = 100_000
@@ -16,8 +16,8 @@ PROSE = {"Mongolian": MONGOLIAN, "Menksoft": MENKSOFT, "Chinese": CHINESE}
 BROKEN = [
     *(tag * TAGS for tag in ("<div>", "<b>", "<table><tr><td>", "<b><i></b></i>", "<p><a href=x>")),
     *(tag * TAGS for tag in ("<div>" + JAPANESE[:9], "<div></span>", "<nav>", "<script>")),
-    *("<div>" * count + "</p>" * count for count in (TAGS // 2 - 9, TAGS, FULL // 9)),
-    f"<p>{JAPANESE[:9]}" * (MOST_TAGS_WITH_STRUCTURE - 10),
+    *("<div>" * count + "</p>" * count for count in (MOST_TAGS // 2 - 9, TAGS, FULL // 9)),
+    f"<p>{JAPANESE[:9]}" * (MOST_TAGS_WITH_STRUCTURE // 2 - 10),
     *(unit * (FULL // len(unit)) for unit in ("<!--", "<a ", "<", "&#", '<a b="', "<p>a")),
     *(
         unit * (FULL // len(unit))

@@ -23,9 +23,10 @@ _SCRIPT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.I | re.S)
 
 # The parser searches all open elements for each stray end tag. Past this bound a page is parsed in
 # pieces, so that the time stays linear.
-_MOST_TAGS = 100_000
+MOST_TAGS = 60_000
 MOST_TAGS_WITH_STRUCTURE = 300_000
-"""Past this only the text is kept, since the tree would take a gigabyte."""
+"""Past this only the text is kept, since the tree would take a gigabyte. An element costs as much
+without its end tag, so it counts as two tags either way."""
 _PIECE_LENGTH = 20_000
 _BLOCK_START = re.compile(r"<(?:p|div|li|tr|br)[\s>]")
 
@@ -34,7 +35,7 @@ _MOST_STREAMED_PARTS = 1000
 
 def parse_html(markup: str) -> Element:
     """Return the root element. Only a page that the standard would cut short is parsed again."""
-    if len(markup) > _MOST_TAGS and markup.count("<") > _MOST_TAGS:
+    if len(markup) > MOST_TAGS and markup.count("<") > MOST_TAGS:
         return _parse_in_pieces(markup)
     root = _parse(markup)
     if (repaired := _repair(markup, root)) != markup:
@@ -50,10 +51,13 @@ def _parse(markup: str) -> Element:
 
 def _parse_in_pieces(markup: str) -> Element:
     markup = _SCRIPT.sub("", markup)
-    if markup.count("<") > MOST_TAGS_WITH_STRUCTURE:
-        lines = ["\n".join(piece.stripped_strings) for piece in _pieces(markup)]
+    tags = markup.count("<")
+    if max(tags, 2 * (tags - markup.count("</"))) > MOST_TAGS_WITH_STRUCTURE:
+        pieces = _pieces(markup, _PIECE_LENGTH // 4)  # With no structure to lose, short is faster.
+        lines = ["\n".join(piece.stripped_strings) for piece in pieces]
         return Element("html", None, [lines_element("\n".join(lines))])
-    return Element("html", None, [child for piece in _pieces(markup) for child in piece.children])
+    pieces = _pieces(markup, _PIECE_LENGTH)
+    return Element("html", None, [child for piece in pieces for child in piece.children])
 
 
 def lines_element(text: str) -> Element:
@@ -61,11 +65,11 @@ def lines_element(text: str) -> Element:
     return Element("div", {"class": "pre-wrap"}, [Text(text)])
 
 
-def _pieces(markup: str) -> Iterator[Element]:
+def _pieces(markup: str, length: int) -> Iterator[Element]:
     start = 0
     while start < len(markup):
-        cut = _BLOCK_START.search(markup, start + _PIECE_LENGTH, start + 2 * _PIECE_LENGTH)
-        end = cut.start() if cut else markup.find("<", start + _PIECE_LENGTH)
+        cut = _BLOCK_START.search(markup, start + length, start + 2 * length)
+        end = cut.start() if cut else markup.find("<", start + length)
         end = len(markup) if end < 0 else end
         piece = markup[start:end]
         yield _parse(f"<table>{piece}" if piece.startswith("<tr") else piece)

@@ -136,7 +136,7 @@ def test_a_link_that_is_left_open_links_nothing():
 
 
 def test_a_huge_page_is_read_without_structure(monkeypatch):
-    monkeypatch.setattr("langfilter.page.tree._MOST_TAGS", 10)
+    monkeypatch.setattr("langfilter.page.tree.MOST_TAGS", 10)
     monkeypatch.setattr("langfilter.page.tree.MOST_TAGS_WITH_STRUCTURE", 10)
     assert read(ARTICLE).text.startswith("お知らせ0\nお知らせ1")
 

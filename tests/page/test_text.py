@@ -125,6 +125,14 @@ def test_plain_text_keeps_its_angle_brackets():
 def test_a_page_that_is_parsed_in_pieces_keeps_its_text(monkeypatch):
     markup = "<script>a<b</script><p>上<b>と</b>下" * 9 + "<table>" + "<tr><td>左<td>右" * 30
     whole = read_page(markup.encode()).full_text
-    monkeypatch.setattr("langfilter.page.tree._MOST_TAGS", 10)
+    monkeypatch.setattr("langfilter.page.tree.MOST_TAGS", 10)
     monkeypatch.setattr("langfilter.page.tree._PIECE_LENGTH", 50)
     assert read_page(markup.encode()).full_text.split() == whole.split()
+
+
+def test_an_element_counts_the_same_without_its_end_tag(monkeypatch):
+    monkeypatch.setattr("langfilter.page.tree.MOST_TAGS", 10)
+    monkeypatch.setattr("langfilter.page.tree.MOST_TAGS_WITH_STRUCTURE", 50)
+    for unit in (b"<p>a", b"<p>a</p>"):
+        assert read_page(b"<a href=/>top</a>" + unit * 20).document.links
+        assert not read_page(b"<a href=/>top</a>" + unit * 30).document.links
