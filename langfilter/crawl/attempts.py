@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from scrapy import Request
 
 from langfilter.corpus.recording import Dropped
+from langfilter.corpus.records import text_digest
 from langfilter.corpus.stats import DUPLICATE
 from langfilter.corpus.warc import RawResponse
 from langfilter.crawl.run import Run
@@ -68,6 +69,11 @@ class Attempts:
     def of(self, request: Request | None) -> Attempt | None:
         """Return the open attempt that a request serves."""
         return self._open.get(request.meta.get(ATTEMPT_KEY, 0)) if request else None
+
+    def digest_of(self, text: str) -> bytes:
+        """Return a record's digest, which its visit has already unless a pipeline changed it."""
+        visits = (attempt.visit for attempt in self._open.values() if attempt.visit)
+        return next((each.digest for each in visits if each.text is text), b"") or text_digest(text)
 
     @contextmanager
     def handling(self, attempt: Attempt) -> Iterator[None]:

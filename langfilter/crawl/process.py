@@ -1,6 +1,7 @@
 """Running a spider of this project to its end, in this process."""
 
 import gc
+import logging
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -29,6 +30,8 @@ def run_spider(
     failures: list[Any] = []
     try:
         process = CrawlerProcess(settings)
+        # Scrapy would make debug records for every page, only for its handler to drop them.
+        logging.getLogger("scrapy").setLevel(settings["LOG_LEVEL"])
         crawler = process.create_crawler(spider_class)
         for signal, listener in listeners.items():
             crawler.signals.connect(listener, signal)

@@ -122,8 +122,7 @@ class Visits:
             self._review(attempt, Visit(Outcome.SKIPPED, reason), response)
             return None
 
-        rules = self._frontier.robots(lease.url)
-        capture = capture_of(response, rules.opt_out(lease.url) if rules else "")
+        capture = capture_of(response, lease.opt_out)
         asked = robot_directives(page, capture)
         if NOINDEX not in asked:
             self._archive(attempt)

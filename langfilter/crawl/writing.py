@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.http import Response
 
-from langfilter.corpus.records import completed, text_digest
+from langfilter.corpus.records import completed
 from langfilter.corpus.stats import DUPLICATE
 from langfilter.crawl.attempts import NOT_NEEDED, REISSUED, UNCHANGED, Attempt, Attempts
 from langfilter.crawl.run import Run
@@ -25,14 +25,15 @@ class NotWritten(DropItem):
 class CorpusWriter:
     """The last item pipeline."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, attempts: Attempts) -> None:
         self._run = run
+        self._attempts = attempts
         self._folder = run.folder
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider: Any = crawler.spider
-        return cls(spider.run)
+        return cls(spider.run, spider.attempts)
 
     def process_item(self, item: Any, spider: Spider | None = None) -> Any:
         if not is_item(item):
@@ -40,7 +41,7 @@ class CorpusWriter:
         record = completed(item if isinstance(item, dict) else ItemAdapter(item).asdict())
         if not record["text"]:
             raise NotWritten("emptied by a pipeline")
-        digest = text_digest(record["text"])
+        digest = self._attempts.digest_of(record["text"])
         record["id"] = record["id"] or (url_id(record["url"]) if record["url"] else digest.hex())
         if not self._run.failure and not self._run.has_enough_text:
             with self._run.storing():

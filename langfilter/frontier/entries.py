@@ -193,6 +193,8 @@ class Lease(NamedTuple):
     origin: Origin
     """The one that it is fetched for. A redirected robots.txt may lie elsewhere."""
     entry: Entry
+    opt_out: str = ""
+    """The signal with which the host's robots.txt opts this URL out of training."""
 
     @property
     def url(self) -> str:

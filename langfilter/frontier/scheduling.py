@@ -301,7 +301,9 @@ class Scheduler:
         host.served_at, host.has_turn = changes.now, False
         grant = Grant(changes.now + LEASE, key, target.address, score, entry.is_listing)
         self._politeness.enter(changes, host, entry.url, grant)
-        return Lease(host.origin, entry)
+        has_rules = key != NO_KEY and host.robots_expire_at
+        opt_out = self._scope.rules(host).opt_out(entry.url) if has_rules else ""
+        return Lease(host.origin, entry, opt_out)
 
     def _renew(self, changes: Transaction, origin: Origin, url: str) -> None:
         host = changes.host(origin)

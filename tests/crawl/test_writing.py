@@ -6,6 +6,7 @@ import pytest
 from scrapy.exceptions import DropItem
 from scrapy.settings import Settings
 
+from langfilter.crawl.attempts import Attempts
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.run import Run
 from langfilter.crawl.writing import CorpusWriter
@@ -24,7 +25,7 @@ def run(out):
 def test_a_record_has_reached_the_disk_when_the_writer_returns(run, out, monkeypatch):
     synced = []
     monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
-    CorpusWriter(run).process_item({"url": "http://a.test/", "text": JAPANESE})
+    CorpusWriter(run, Attempts(run)).process_item({"url": "http://a.test/", "text": JAPANESE})
     [shard] = out.glob("corpus/*")
     assert shard.stat().st_ino in synced
 
@@ -34,7 +35,7 @@ def test_a_record_has_reached_the_disk_when_the_writer_returns(run, out, monkeyp
     [("copy", JAPANESE, "duplicate"), ("", JAPANESE, "unchanged"), ("empty", "", "emptied")],
 )
 def test_what_pipelines_made_equal_or_empty_is_not_written(run, out, path, text, reason):
-    writer = CorpusWriter(run)
+    writer = CorpusWriter(run, Attempts(run))
     writer.process_item({"url": "http://a.test/", "text": JAPANESE})
     with pytest.raises(DropItem, match=reason):
         writer.process_item({"url": f"http://a.test/{path}", "text": text})
@@ -43,7 +44,7 @@ def test_what_pipelines_made_equal_or_empty_is_not_written(run, out, path, text,
 
 def test_a_pipeline_that_forgets_to_return_is_an_error(run):
     with pytest.raises(TypeError, match="returned None"):
-        CorpusWriter(run).process_item(None)
+        CorpusWriter(run, Attempts(run)).process_item(None)
 
 
 def test_each_tick_renews_the_leases(run, monkeypatch):
