@@ -56,8 +56,9 @@ def _about_run(run: Stats, verb: str) -> Iterator[str]:
 
 def _about_backlog(backlog: Backlog) -> Iterator[str]:
     for reason, rows in backlog.by_reason().items():
-        hosts = [f"{row.host or 'other hosts'} ({row.count:,})" for row in rows]
-        yield f"Left, {reason}: {sum(row.count for row in rows):,}, on {_first_few(hosts)}."
+        hosts = listed((row.host, row.count) for row in rows[:_MOST_HOSTS] if row.host)
+        others = " and other hosts" * (len(rows) > _MOST_HOSTS)
+        yield f"Left, {reason}: {sum(row.count for row in rows):,}, on {hosts}{others}."
         if rows[0].examples:
             yield f"  For example: {rows[0].examples[0]}"
         if rows[0].command:

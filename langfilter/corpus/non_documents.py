@@ -14,7 +14,8 @@ NEEDS_JAVASCRIPT = "needs JavaScript"
 ONLY_BOILERPLATE = "only boilerplate"
 PDF = "PDF"
 
-# Sizes are in letters of an alphabet, of which a kanji or kana is worth three.
+# Sizes are in letters of an alphabet, of which a kanji or kana is worth three. They were chosen
+# with the saved pages and sites in view, so that a real page of two sentences is kept.
 _ONE_SENTENCE = 70
 _LONGEST_NOTICE = 1200
 _LONGEST_COUNTED = 5000  # So many characters are no notice, even if most are digits.
