@@ -47,7 +47,7 @@ class LanguageDownloaderMiddleware:
     def process_response(
         self, request: Request, response: Response, spider: Spider | None = None
     ) -> Response:
-        verdict = judge(response, self._config.detector)
+        verdict = judge(response, self._config)
         request.meta[VERDICT_KEY] = verdict.to_dict()
         count(self._crawler, f"responses/language/{verdict.language or UNDETERMINED}")
         if verdict.reason:

@@ -65,7 +65,7 @@ def repaired(crawler: Crawler, request: Request, response: Response) -> Response
         return response
     _seen.add(response)
     page = page_of(response)
-    if not config.policy.wants(judge(response, config.detector)) or _is_read_right(response, page):
+    if not config.policy.wants(judge(response, config)) or _is_read_right(response, page):
         return response
 
     assert page.encoding

@@ -7,8 +7,8 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from langfilter.addon.settings import Config
 from langfilter.corpus.recording import Capture
-from langfilter.detection.detector import Detector
 from langfilter.page import Page
 from langfilter.verdict import Verdict
 
@@ -25,10 +25,13 @@ def page_of(response: Response) -> Page:
     return _pages[response]
 
 
-def judge(response: Response, detector: Detector) -> Verdict:
+def judge(response: Response, config: Config) -> Verdict:
     """Judge a response once, however many components ask."""
     if response not in _verdicts:
-        _verdicts[response] = detector.detect_page(page_of(response))
+        _verdicts[response] = config.detector.detect_page(page := page_of(response))
+        # Scrapy holds a response until all that came of it is done, and mostly only tags follow.
+        if not (config.text_field or config.corpus or config.steer):
+            page.release_tree()
     return _verdicts[response]
 
 

@@ -126,6 +126,11 @@ class Page:
     def declared_encoding(self) -> str | None:
         return declared_label(self.body, self.content_type)
 
+    def release_tree(self) -> None:
+        """Free the parse, which takes many times the body's memory. Asking again parses again."""
+        for name in ("document", "content", "_headline"):
+            vars(self).pop(name, None)
+
     @cached_property
     def _headline(self) -> Block | None:
         return find_headline(self.document) if self.document.has_boilerplate else None
