@@ -102,7 +102,7 @@ def test_a_full_disk_doubles_no_record(tmp_path, out):
 
 
 def test_standard_input_and_a_list_of_urls(serve, tmp_path, out):
-    pytest.importorskip("aiohttp")
+    pytest.importorskip("fsspec.implementations.http")
     first, second, third = japanese_records(3)
     site = serve({"/crawl/a.warc.gz": gzip.compress(first), "/crawl/b.warc": second})
     (paths := tmp_path / "warc.paths.gz").write_bytes(gzip.compress(b"a.warc.gz\nb.warc\nc.warc\n"))

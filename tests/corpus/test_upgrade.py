@@ -3,20 +3,29 @@ import json
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
-from langfilter.corpus import folder as folder_module
 from langfilter.corpus import upgrade
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.shards import read_records
-from tests.commands import ROOT
+from tests.commands import ROOT, environment
 from tests.corpus.pages import outcome, record
 from tests.texts import japanese, page
 
 JA = frozenset({"ja"})
 NEW_FIELDS = {"published_at": "", "canonical_url": "", "lang_share": 0.0, "opt_out": ""}
+DIES_WHILE_UPGRADING = """
+import os, pathlib, sys
+from langfilter.corpus import files, folder, upgrade
+
+lines = iter(range(int(sys.argv[2])))
+upgrade.to_line = lambda record: os._exit(9) if next(lines, None) is None else files.to_line(record)
+folder.OutputFolder(pathlib.Path(sys.argv[1]), frozenset({"ja"}))
+"""
 
 
 @pytest.fixture
@@ -77,16 +86,8 @@ def test_gzipped_and_moved_shards(out, old, tmp_path):
 
 @pytest.mark.parametrize("lines_written", range(4))
 def test_a_kill_during_the_upgrade_loses_nothing(out, old, lines_written):
-    if not (child := os.fork()):
-        lines = iter(range(lines_written))
-        upgrade.to_line = lambda x: (
-            os._exit(9) if next(lines, None) is None else folder_module.to_line(x)
-        )
-        try:
-            resume(out, old)
-        finally:
-            os._exit(0)
-    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+    command = [sys.executable, "-c", DIES_WHILE_UPGRADING, out, str(lines_written)]
+    assert subprocess.run(command, env=environment(), capture_output=True).returncode == 9
     assert resume(out, old).kept == 4
     assert on_disk(out) == [each | NEW_FIELDS for each in old]
 
