@@ -58,7 +58,8 @@ def record_or_drop(
         unwanted = _reason_if_no_document(page, capture, unwanted)
     if unwanted:
         return Dropped(url, unwanted, verdict, page.excerpt)
-    if NOINDEX in robot_directives(page, capture):
+    asked = robot_directives(page, capture)
+    if NOINDEX in asked:
         return Dropped(url, NOINDEX, verdict)
 
     text = page.text if page.body else page.source
@@ -77,7 +78,7 @@ def record_or_drop(
         published_at=page.published and f"{page.published}T00:00:00.000Z",
         canonical_url=_canonical_url(page, capture.url),
         lang_share=float(verdict.share),
-        opt_out=_opt_out(page, capture),
+        opt_out=_opt_out(page, capture, asked),
     )
 
 
@@ -120,8 +121,8 @@ def _canonical_url(page: Page, url: str) -> str:
     return without_noise(resolve(resolve(url, page.document.base) or url, href) or "")
 
 
-def _opt_out(page: Page, capture: Capture) -> str:
-    if "noai" in robot_directives(page, capture):
+def _opt_out(page: Page, capture: Capture, asked: set[str]) -> str:
+    if "noai" in asked:
         return "noai"
     reservations = capture.header_values(_TDM_RESERVATION)
     if "1" in map(str.strip, [*reservations, *page.document.meta.get(_TDM_RESERVATION, [])]):

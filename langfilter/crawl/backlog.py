@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from langfilter.corpus.backlog import Backlog, Left
 from langfilter.crawl.options import CrawlOptions
+from langfilter.frontier.backlog import LIMITS
 from langfilter.frontier.frontier import Frontier
 
 _MOST_HOSTS = 200  # For each reason.
-_LIMITS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude")
 _SECRET = re.compile(
     r"(://[^/:@\s]*:)[^/\s]*(?=@)|([?&]password=)[^&]*"
     r"|^((?:--set=|-s)?\w*(?:PASS|SECRET|TOKEN|_KEY|_PARAMS|_HEADERS)\w*=).*",
@@ -42,7 +42,7 @@ def command_with(arguments: Sequence[str], option: str) -> str:
     "langfilter crawl a.mn '--redis=redis://:***@h'"
     """
     words = list(arguments)
-    if option in _LIMITS:
+    if option in LIMITS:
         pairs = zip(["", *words], words, strict=False)
         words = [x for before, x in pairs if option not in (before, x.partition("=")[0])]
     elif option and option not in words:

@@ -34,6 +34,8 @@ class Left(NamedTuple):
 
 
 WAITING = Why("not reached yet", "")
+LIMITS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude")
+"""The options that hold URLs back when they are given. The others fetch more."""
 HOLDS = {
     Hold.TOO_DEEP: Why("deeper than --max-depth", "--max-depth"),
     Hold.EXCLUDED: Why("matches --exclude", "--exclude"),

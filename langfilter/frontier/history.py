@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from langfilter.errors import LangfilterError
-from langfilter.frontier.backlog import HOLDS, WAITING, Why, why_left
+from langfilter.frontier.backlog import HOLDS, LIMITS, WAITING, Why, why_left
 from langfilter.frontier.entries import Entry, Outcome, Stage, key_of
 from langfilter.frontier.hosts import Hold
 from langfilter.frontier.migration import fetched_by_version_1
@@ -22,7 +22,6 @@ Facts = list[tuple[str, str]]
 
 _BY_VERSION_1 = "langfilter 0.1.0 took it from the queue, and kept no note of what became of it"
 _NEVER_FOUND = "never fetched: no page, sitemap or feed that was fetched links to it"
-_LIMITS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude")
 
 
 def explain_url(path: Path, url: str) -> Facts | None:
@@ -83,7 +82,7 @@ def facts_about(store: Store, url: str) -> Facts:
 def _advice(why: Why) -> Facts:
     if why.option is None:
         return []
-    change = "without" if why.option in _LIMITS else "with"
+    change = "without" if why.option in LIMITS else "with"
     return [("To fetch it", "run the crawl again" + bool(why.option) * f" {change} {why.option}")]
 
 
