@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from corpora.sources import Source, read_sources
 from langfilter import read_page
-from langfilter.detection.scripts import Script, letters_of
-from langfilter.verdict import ALL
+from langfilter.languages import ALL, Script, letters_of
 
 FOLDS = 5
 

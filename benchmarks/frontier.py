@@ -12,7 +12,7 @@ from benchmarks.measure import cpu_of, sentence
 from langfilter.frontier.entries import Found, Outcome, Visit
 from langfilter.frontier.frontier import Frontier
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.sqlite import SqliteStore
+from langfilter.frontier.store.sqlite import SqliteStore
 
 URLS_PER_HOST = 20
 STEPS = 20_000

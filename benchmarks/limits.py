@@ -6,7 +6,7 @@ from benchmarks.data import print_table
 from benchmarks.measure import article, cpu_of
 from langfilter import Detector, Page
 from langfilter.page import SIZE_LIMIT
-from langfilter.page.tree import MOST_TAGS, MOST_TAGS_WITH_STRUCTURE
+from langfilter.page.parsing.tree import MOST_TAGS, MOST_TAGS_WITH_STRUCTURE
 from tests.texts import CHINESE, JAPANESE, MENKSOFT, MONGOLIAN
 
 TAGS = 100_000

@@ -7,7 +7,7 @@ import pycld2
 from scrapy.http import HtmlResponse
 
 from benchmarks.data import Example
-from langfilter.detection.scripts import Script, letters_of
+from langfilter.languages import Script, letters_of
 
 _REFUSED_BY_CLD2 = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff]")
 _CYRILLIC = re.compile(f"[{letters_of(Script.CYRILLIC)}]")

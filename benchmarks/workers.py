@@ -11,7 +11,7 @@ from benchmarks.measure import article, cost_of
 from langfilter.frontier.entries import Found, Outcome, Visit
 from langfilter.frontier.frontier import Frontier
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.redis import RedisStore
+from langfilter.frontier.store.redis import RedisStore
 from tests.commands import command, crawl_arguments, records
 from tests.redis_server import RedisServer
 from tests.web import Hit, Reply, Site

@@ -20,7 +20,7 @@ from langfilter.detection.ngrams import NgramTable, log_above
 from langfilter.forms import menksoft
 from langfilter.forms.arial_mon import PAIRS_TABLE, letter_pairs
 from langfilter.forms.traditional import BLOCK_LETTERS
-from langfilter.page.encoding import EVERYDAY_CHARACTERS
+from langfilter.page.decoding.encoding import EVERYDAY_CHARACTERS
 
 CYRILLIC_LANGUAGES = ["mn-Cyrl", "bxr", "xal", "ru", "uk", "kk", "ky", "tt", "ba", "sah", "tyv"]
 # Enough characters for about 90% of each language's text.

@@ -26,16 +26,16 @@ from corpora.content_labels import (
     shortened,
     without_names,
 )
-from langfilter.page.features import (
+from langfilter.page.content.features import (
     BLOCK_FEATURES,
     CONTAINER_FEATURES,
     PAGE_FEATURES,
     ROLE_FEATURES,
     Features,
 )
-from langfilter.page.forest import Tree
-from langfilter.page.model import MODEL_FILE, POINTS_PER_LOG_ODDS
-from langfilter.page.names import Vocabulary, words_of
+from langfilter.page.content.forest import Tree
+from langfilter.page.content.model import MODEL_FILE, POINTS_PER_LOG_ODDS
+from langfilter.page.content.names import Vocabulary, words_of
 
 FEATURES = [*BLOCK_FEATURES, *ROLE_FEATURES, *CONTAINER_FEATURES, *PAGE_FEATURES]
 TREES = 220

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from langfilter import read_page
-from langfilter.page.blocks import Block, Box, Layout
-from langfilter.page.genre import Genre, genre_of
+from langfilter.page.content.features import Genre, genre_of
 from langfilter.page.headline import find_headline
+from langfilter.page.parsing.blocks import Block, Box, Layout
 
 Gold = dict[str, Any]
 TRAINING_SETS = ("wcxb-dev", "trafilatura")

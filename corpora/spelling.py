@@ -15,8 +15,8 @@ from corpora.spelling_letters import cost_of, letter_rows
 from corpora.spelling_outlines import Outlines
 from corpora.spelling_words import Use, uses, ways
 from langfilter.conversion.shapes import align
-from langfilter.conversion.tables import Entry, Tables, bare
-from langfilter.verdict import CYRILLIC, TRADITIONAL
+from langfilter.conversion.tables import KnownWord, Tables, bare
+from langfilter.languages import CYRILLIC, TRADITIONAL
 
 # What a word counts for, by a part of its source's name. These sources have many slips.
 _WEIGHTS = {"cmilbench": 0.1, "lyrics": 0.3, "meco": 0.3}
@@ -97,10 +97,10 @@ def _totals(seen: list[_Sighting]) -> dict[str, float]:
     return totals
 
 
-def _entry(counts: dict[str, float], seen: list[_Sighting], everything: float) -> Entry:
+def _entry(counts: dict[str, float], seen: list[_Sighting], everything: float) -> KnownWord:
     ranked = sorted((cost_of(count / everything), spelling) for spelling, count in counts.items())
     kept = {spelling: cost for cost, spelling in ranked if cost <= ranked[0][0] + _RAREST_SPELLING}
-    entry = Entry(list(kept), list(kept.values()), {})
+    entry = KnownWord(list(kept), list(kept.values()), {})
     if len(kept) > 1:
         seen = [sighting for sighting in seen if sighting.spelling in kept]
         for kind in range(len(seen[0].clues)):
@@ -108,7 +108,7 @@ def _entry(counts: dict[str, float], seen: list[_Sighting], everything: float) -
     return entry
 
 
-def _fit_clues(entry: Entry, seen: list[_Sighting], kind: int) -> dict[str, list[int]]:
+def _fit_clues(entry: KnownWord, seen: list[_Sighting], kind: int) -> dict[str, list[int]]:
     """Fit one kind of clue to what the kinds before it leave unexplained."""
     size = len(entry.spellings)
     observed: dict[str, list[float]] = defaultdict(lambda: [_CLUE_SMOOTHING] * size)

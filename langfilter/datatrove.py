@@ -9,9 +9,9 @@ from langfilter.archives.filter import UNCLEAR_DATE, ArchiveFilter
 from langfilter.archives.remote import remote_source
 from langfilter.archives.sources import Source
 from langfilter.detection.detector import Detector
-from langfilter.detection.policy import Policy
 from langfilter.errors import LangfilterError, missing_extra
-from langfilter.verdict import ALL, UNDETERMINED, parse_languages
+from langfilter.languages import ALL, UNDETERMINED, parse_languages
+from langfilter.verdict import Policy
 
 with missing_extra("datatrove"):
     from datatrove.data import Document

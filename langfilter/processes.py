@@ -23,7 +23,7 @@ _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 _TASKS_AHEAD_PER_JOB = 4
-_BACKLOG_IN_MEMORY = 4 << 20
+_RESULT_BYTES_IN_MEMORY = 4 << 20
 _END_OF_TASK = b""
 
 
@@ -55,19 +55,20 @@ def chain_in_order(
             yield from work(task)
         return
     remaining = iter(tasks)
-    backlogs: deque[_Backlog] = deque()
-    busy: dict[Connection, _Backlog] = {}
+    queues: deque[_ResultQueue] = deque()
+    busy: dict[Connection, _ResultQueue] = {}
     with _workers(work, jobs) as idle:
         while True:
-            room = min(len(idle), _TASKS_AHEAD_PER_JOB * jobs - len(backlogs))
+            room = min(len(idle), _TASKS_AHEAD_PER_JOB * jobs - len(queues))
             for task in islice(remaining, room):
-                backlogs.append(_Backlog(spool))
-                busy[worker := idle.pop()] = backlogs[-1]
+                queues.append(_ResultQueue(spool))
+                worker = idle.pop()
+                busy[worker] = queues[-1]
                 with _noticing_a_kill():
                     worker.send(task)
-            if not backlogs:
+            if not queues:
                 return
-            ready: list[Any] = wait(busy, timeout=0 if backlogs[0] else None)
+            ready: list[Any] = wait(busy, timeout=0 if queues[0] else None)
             for worker in ready:
                 with _noticing_a_kill():
                     message = worker.recv_bytes()
@@ -75,9 +76,10 @@ def chain_in_order(
                 if message == _END_OF_TASK:
                     del busy[worker]
                     idle.append(worker)
-            if backlogs[0]:
-                if (message := backlogs[0].take()) == _END_OF_TASK:
-                    backlogs.popleft().close()
+            if queues[0]:
+                message = queues[0].take()
+                if message == _END_OF_TASK:
+                    queues.popleft().close()
                 elif isinstance(result := pickle.loads(message), _Failure):
                     raise result.error
                 else:
@@ -88,12 +90,12 @@ class _Failure(NamedTuple):
     error: Exception
 
 
-class _Backlog:
+class _ResultQueue:
     """The messages of one task, first in and first out."""
 
     def __init__(self, folder: Path | None) -> None:
         place = str(folder) if folder else None
-        self._file = SpooledTemporaryFile(_BACKLOG_IN_MEMORY, dir=place)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(_RESULT_BYTES_IN_MEMORY, dir=place)  # noqa: SIM115
         self._places: deque[tuple[int, int]] = deque()
         self.close = self._file.close
 

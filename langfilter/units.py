@@ -1,6 +1,7 @@
-"""Sizes and durations as people write them."""
+"""Sizes and durations as people write them, and moments as machines do."""
 
 import re
+from datetime import UTC, datetime
 
 from langfilter.errors import LangfilterError
 
@@ -44,3 +45,23 @@ def format_size(size: float) -> str:
         if size >= _BYTES[unit.lower()]:
             return f"{size / _BYTES[unit.lower()]:.1f} {unit}"
     return f"{size:.0f} B"
+
+
+def parse_moment(text: str) -> datetime | None:
+    """Read ISO 8601, as in https://www.w3.org/TR/NOTE-datetime. With no zone it is in UTC.
+
+    >>> timestamp(parse_moment("2026-03-01 09:00+09:00")), parse_moment("yesterday")
+    ('2026-03-01T00:00:00.000Z', None)
+    """
+    try:
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """Write a moment, by default the present one."""
+    # With milliseconds Arrow reads the column as strings, so it can also hold "".
+    moment = moment.astimezone(UTC) if moment else datetime.now(UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,4 +1,7 @@
-"""URLs: the form to fetch, the form that tells two apart, and the site."""
+"""URLs: the form to fetch, the form that tells two apart, and the site.
+
+Links are read as a browser reads them: https://url.spec.whatwg.org/
+"""
 
 import hashlib
 import re
@@ -15,10 +18,11 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_LONGEST = 2083
+_LONGEST = 2083  # Characters. It is also Scrapy's limit.
 _BLANKS = "".join(map(chr, range(0x21))) + "\xa0\u3000"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-# Browsers never send Shift_JIS's rows ED and EE, whose characters come again from FA on.
+# Browsers never send Shift_JIS's rows ED and EE, whose characters come again from FA on:
+# https://encoding.spec.whatwg.org/#index-shift_jis-pointer
 _LEAD_BYTES = {
     "euc_jp": [*range(0xA1, 0xFF)],
     "cp932": [*range(0x81, 0xA0), *range(0xE0, 0xEB), *range(0xFA, 0xFD)],
@@ -30,7 +34,7 @@ _TOKEN = r"(?=[a-z0-9]{16})(?:\d*[a-f]+\d[a-f0-9]*|[a-z]*(?:\d+[a-z]+){3}[a-z0-9
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|fbclid|[gd]clid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|spm|replytocom"
     r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|zenid|oscsid)=.*"
-    # These also name stories, searches and sittings, so the value must look like a token.
+    # These names may also mean a story's id or a search, so the value must look like a token.
     rf"|(?:s|sid|sess|session|(?:\w+_)?sess(?:ion)?[_-]?id)={_TOKEN}",
     re.I | re.A,
 )
@@ -103,15 +107,15 @@ def without_noise(url: str) -> str:
     >>> without_noise("http://a.mn/x;jsessionid=1?utm_source=b&sid=7")
     'http://a.mn/x?sid=7'
     """
-    address, _, query = url.partition("?")
+    start, _, query = url.partition("?")
     query = "&".join(part for part in query.split("&") if not _NOISE_PARAMETER.fullmatch(part))
-    return _SESSION_IN_PATH.sub("", address) + (f"?{query}" if query else "")
+    return _SESSION_IN_PATH.sub("", start) + (f"?{query}" if query else "")
 
 
 @lru_cache(maxsize=256)  # One fetch asks for the same id several times.
 def url_id(url: str) -> str:
     """Return a hash of the canonical URL."""
-    # Archives hold URLs that no parser takes. They stand for themselves.
+    # Archives hold URLs that no parser takes. Those are hashed as they are.
     with suppress(ValueError):
         url = canonicalize_url(without_noise(normalize(url) or url))
     return hashlib.sha256(url.encode("utf-8", "replace")).hexdigest()[:32]
@@ -130,9 +134,36 @@ def origin_of(url: str) -> str:
     return f"{url.partition(':')[0]}://{host_of(url)}"
 
 
+def target_of(url: str) -> str:
+    """Return the path and the query.
+
+    >>> target_of("https://a.mn:8443/x?y")
+    '/x?y'
+    """
+    return "/" + url.partition("//")[2].partition("/")[2]
+
+
 def endpoint_of(url: str) -> tuple[str, int]:
+    """Return the name and the port to connect to."""
     parts = urlsplit(url)
     return parts.hostname or "", parts.port or _DEFAULT_PORTS[parts.scheme]
+
+
+def without_www(host: str) -> str:
+    """Return the name that a host shares with its ``www.`` twin, which is the same server."""
+    return host.removeprefix("www.")
+
+
+def host_without_www(url: str) -> str:
+    """Return the same for a record's URL, which may be in any form, or be a path.
+
+    >>> host_without_www("https://user@WWW.example.mn:8080/a"), host_without_www("pages/a.html")
+    ('example.mn:8080', '')
+    """
+    try:
+        return without_www(urlsplit(url).netloc.rpartition("@")[2].lower())
+    except ValueError:
+        return ""
 
 
 def site_of(host: str) -> str:
@@ -142,19 +173,32 @@ def site_of(host: str) -> str:
     ('example.mn', 'www.ne.jp')
     """
     name = _PORT.sub("", host)
-    bare = name.removeprefix("www.")
+    bare = without_www(name)
     return name if bare == name or "." not in bare or is_public_suffix(bare) else bare
 
 
 def is_within(host: str, sites: Container[str]) -> bool:
     """Whether a host is one of the sites, or a subdomain of one that is no public suffix."""
     name = _PORT.sub("", host)
-    if name in sites or name.removeprefix("www.") in sites:
+    if name in sites or without_www(name) in sites:
         return True
     while name := name.partition(".")[2]:
         if name in sites:
             return not is_public_suffix(name)
     return False
+
+
+def is_on_site_of(page_url: str, url: str) -> bool:
+    """Whether a URL is on a page's site or one of its subdomains, at the same port.
+
+    >>> is_on_site_of("http://www.a.mn/", "https://api.a.mn/")
+    True
+    >>> is_on_site_of("http://www.gov.mn/", "http://other.gov.mn/")
+    False
+    """
+    page_host, host = host_of(page_url), host_of(url)
+    has_same_port = _PORT.findall(page_host) == _PORT.findall(host)
+    return has_same_port and is_within(host, {site_of(page_host)})
 
 
 @lru_cache(maxsize=10_000)
@@ -172,7 +216,10 @@ def registered_domain(hostname: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def is_public_suffix(name: str) -> bool:
-    """Whether unrelated owners have names under it, as under ``ne.jp`` or ``github.io``."""
+    """Whether unrelated owners have names under it, as under ``ne.jp`` or ``github.io``.
+
+    The list is https://publicsuffix.org/
+    """
     parts = _suffix_list()(name)
     return bool(parts.suffix and not parts.domain)
 

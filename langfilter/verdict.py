@@ -1,34 +1,12 @@
-"""The answer about one page or text, and the language tags that it uses."""
+"""The answer about one page or text, and whether to keep what it is about."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, Self
 
-from langfilter.errors import LangfilterError
+from langfilter.languages import ALL
 
-JAPANESE = "ja"
-TRADITIONAL = "mn-Mong"
-CYRILLIC = "mn-Cyrl"
-UNDETERMINED = "und"
-ALL = frozenset({JAPANESE, TRADITIONAL, CYRILLIC})
-
-_MEANINGS = {"mn": {TRADITIONAL, CYRILLIC}} | {tag.lower(): {tag} for tag in ALL}
-
-
-def parse_languages(names: str | Iterable[str]) -> frozenset[str]:
-    """Return the tags that a list or a comma-separated string asks for.
-
-    >>> sorted(parse_languages("JA, mn"))
-    ['ja', 'mn-Cyrl', 'mn-Mong']
-    """
-    listed = names if isinstance(names, str) else ",".join(map(str, names))
-    tags: set[str] = set()
-    for name in listed.replace(",", " ").split() or [""]:
-        if name.lower() not in _MEANINGS:
-            raise LangfilterError(f"unknown language {name!r}: use ja, mn, mn-Mong or mn-Cyrl")
-        tags |= _MEANINGS[name.lower()]
-    return frozenset(tags)
+NO_RESPONSE = "no response"
 
 
 class Reason(StrEnum):
@@ -75,3 +53,22 @@ class Verdict:
 
 
 _FIELD_NAMES = [field.name for field in fields(Verdict)]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Which languages are wanted, and whether to keep what could not be judged."""
+
+    languages: frozenset[str] = ALL
+    keep_unknown: bool = True
+
+    def wants(self, verdict: Verdict) -> bool:
+        return verdict.language in self.languages
+
+    def reason_to_drop(self, verdict: Verdict | None) -> str | None:
+        if verdict is None:
+            return None if self.keep_unknown else NO_RESPONSE
+        if self.wants(verdict):
+            return None
+        reason = verdict.reason or Reason.ANOTHER_LANGUAGE
+        return None if self.keep_unknown and reason is not Reason.ANOTHER_LANGUAGE else reason.value

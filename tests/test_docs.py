@@ -7,7 +7,7 @@ from dataclasses import fields
 import pytest
 
 from langfilter import Verdict, __version__
-from langfilter.addon.downloader import DONT_DROP_KEY
+from langfilter.addon.middlewares import DONT_DROP_KEY
 from langfilter.addon.responses import VERDICT_KEY
 from langfilter.addon.settings import DEFAULTS
 from langfilter.corpus.records import Record

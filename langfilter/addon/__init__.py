@@ -3,14 +3,16 @@
 from scrapy.settings import Settings
 
 from langfilter.addon.corpus import CorpusMiddleware, open_folder
-from langfilter.addon.downloader import LanguageDownloaderMiddleware, OffLanguageResponse
-from langfilter.addon.feeds import LanguageFilter
 from langfilter.addon.items import verdict_of
-from langfilter.addon.pipeline import FeedTagPipeline, LanguagePipeline
+from langfilter.addon.middlewares import (
+    LanguageDownloaderMiddleware,
+    LanguageSpiderMiddleware,
+    OffLanguageResponse,
+)
+from langfilter.addon.pipelines import FeedTagPipeline, LanguageFilter, LanguagePipeline
 from langfilter.addon.repair import RepairMiddleware
 from langfilter.addon.responses import page_of
 from langfilter.addon.settings import Config
-from langfilter.addon.spider import LanguageSpiderMiddleware
 from langfilter.addon.steering import SteeringMiddleware, choose_queue
 
 __all__ = [

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
-from urllib.parse import urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -17,11 +16,10 @@ from langfilter.addon.responses import capture_of, is_media, page_of, robots_url
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.corpus.folder import OutputFolder
-from langfilter.corpus.opt_out import PREFERENCE_NAMES
 from langfilter.corpus.recording import Dropped, record_or_drop
 from langfilter.corpus.stats import DUPLICATE
 from langfilter.errors import LangfilterError
-from langfilter.frontier.robots import Rules, rules_text
+from langfilter.robots import SiteOptOuts
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +40,8 @@ class CorpusMiddleware:
         if not config.corpus:
             raise NotConfigured
         self._folder = open_folder(config.corpus, config.policy.languages)
-        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
-        self._opted_out: dict[str, Rules] = {}
+        agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+        self._opt_outs = SiteOptOuts(agent or "")
         self._has_failed = False
         crawler.signals.connect(self._spider_closed, signals.spider_closed)
 
@@ -55,7 +53,8 @@ class CorpusMiddleware:
         self, request: Request, response: Response, spider: Spider | None = None
     ) -> Response:
         if robots_url := robots_url_of(request):
-            self._read_robots(robots_url, response)
+            if response.status == 200:
+                self._opt_outs.note(robots_url, response.body)
         elif not is_media(request):
             with self._writing():
                 self._record(response)
@@ -71,18 +70,12 @@ class CorpusMiddleware:
             cause = type(exception).__name__
             self._folder.count_error(request.url, cause, str(exception), fetched=True)
 
-    def _read_robots(self, url: str, response: Response) -> None:
-        text = rules_text(response.body) if response.status == 200 else ""
-        if any(name in text.lower() for name in PREFERENCE_NAMES):
-            self._opted_out[_netloc(url)] = Rules(text, self._agent or "")
-
     def _record(self, response: Response) -> None:
-        rules = self._opted_out.get(_netloc(response.url))
         page = page_of(response)
         result = record_or_drop(
             page,
             self._config.detector.judge(page),
-            capture_of(response, rules.opt_out(response.url) if rules else ""),
+            capture_of(response, self._opt_outs.signal_for(response.url)),
             self._config.policy.languages,
         )
         if isinstance(result, Dropped):
@@ -109,11 +102,6 @@ class CorpusMiddleware:
     def _spider_closed(self, reason: str) -> None:
         with closing(self._folder), self._writing():
             self._folder.checkpoint(stopped=reason)
-
-
-def _netloc(url: str) -> str:
-    """Scrapy fetches one robots.txt for a host and port, whatever the scheme."""
-    return urlsplit(url).netloc
 
 
 def _in_settings(error: LangfilterError) -> str:

@@ -34,7 +34,7 @@ def nested(values: Iterable[Any]) -> Iterator[Any]:
 
 
 class Traces:
-    """Some items and the values of their fields, by which to know what is made from them."""
+    """Some items and the values of their fields, to recognise items that are made from them."""
 
     def __init__(self, items: Iterable[Any]) -> None:
         traces = (trace for item in items for trace in (item, *ItemAdapter(item).values()))
@@ -59,11 +59,11 @@ def with_strings(value: Any, change: Callable[[str], str], seen: set[int] | None
     if not is_item(value) or id(value) in seen:
         return value
     seen.add(id(value))
-    changes = {
-        name: new
-        for name, old in ItemAdapter(value).items()
-        if (new := with_strings(old, change, seen)) is not old
-    }
+    changes = {}
+    for name, old in ItemAdapter(value).items():
+        new = with_strings(old, change, seen)
+        if new is not old:
+            changes[name] = new
     seen.remove(id(value))
     return with_fields(value, changes)[0]
 

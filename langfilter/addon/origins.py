@@ -11,16 +11,15 @@ from scrapy.loader import ItemLoader
 from langfilter.addon.fields import SCALARS, Traces, nested
 from langfilter.addon.responses import page_of, response_verdict
 from langfilter.addon.settings import Config
-from langfilter.detection.policy import Policy
-from langfilter.page.formats import Format
-from langfilter.verdict import Verdict
+from langfilter.page.parsing.formats import Format
+from langfilter.verdict import Policy, Verdict
 
 SOURCE_KEY = "langfilter_source"
 
 _traces: WeakKeyDictionary[Request, Traces] = WeakKeyDictionary()
 
 
-class Source(NamedTuple):
+class Reading(NamedTuple):
     """What a response gives to its items."""
 
     verdict: Verdict
@@ -28,14 +27,14 @@ class Source(NamedTuple):
     """The main text, if ``LANGFILTER_TEXT_FIELD`` asks for it."""
 
 
-class Origin(NamedTuple):
-    own: Source
+class Provenance(NamedTuple):
+    own: Reading
     is_page: bool
-    carried_from: Source | None = None
+    carried_from: Reading | None = None
 
     @property
-    def inherited(self) -> Source | None:
-        """The page that speaks for the item, because its own response is only data."""
+    def inherited(self) -> Reading | None:
+        """The page that the item was carried from, if its own response is only data."""
         return None if self.is_page else self.carried_from
 
     @property
@@ -43,15 +42,16 @@ class Origin(NamedTuple):
         return (self.inherited or self.own).text
 
 
-def origin_of(item: Any, response: Response, config: Config) -> Origin | None:
-    if (verdict := response_verdict(response)) is None:
+def provenance_of(item: Any, response: Response, config: Config) -> Provenance | None:
+    verdict = response_verdict(response)
+    if verdict is None:
         return None
     assert response.request
     carried_from = _carried_source(response.request)
     if carried_from and not _traces_of(response.request).are_in(item):
         carried_from = None
     text = page_of(response).text if config.text_field else ""
-    return Origin(Source(verdict, text), _is_page(response), carried_from)
+    return Provenance(Reading(verdict, text), _is_page(response), carried_from)
 
 
 def note_source(request: Request, response: Response, config: Config) -> None:
@@ -61,11 +61,11 @@ def note_source(request: Request, response: Response, config: Config) -> None:
     """
     items = _carried(request)
     request.meta.pop(SOURCE_KEY, None)
-    if items and (origin := origin_of(items, response, config)):
-        verdict = origin.own.verdict
-        if origin.inherited and not config.policy.wants(verdict):
-            verdict = origin.inherited.verdict
-        request.meta[SOURCE_KEY] = {"verdict": verdict.to_dict(), "text": origin.text}
+    if items and (provenance := provenance_of(items, response, config)):
+        verdict = provenance.own.verdict
+        if provenance.inherited and not config.policy.wants(verdict):
+            verdict = provenance.inherited.verdict
+        request.meta[SOURCE_KEY] = {"verdict": verdict.to_dict(), "text": provenance.text}
 
 
 def completes_wanted_item(request: Request, response: Response, policy: Policy) -> bool:
@@ -83,9 +83,9 @@ def _is_page(response: Response) -> bool:
     )
 
 
-def _carried_source(request: Request) -> Source | None:
+def _carried_source(request: Request) -> Reading | None:
     note = request.meta.get(SOURCE_KEY)
-    return Source(Verdict.from_dict(note["verdict"]), note["text"]) if note else None
+    return Reading(Verdict.from_dict(note["verdict"]), note["text"]) if note else None
 
 
 def _traces_of(request: Request) -> Traces:

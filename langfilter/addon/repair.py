@@ -24,7 +24,7 @@ from langfilter.addon.responses import (
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.page import Page
-from langfilter.page.formats import Format
+from langfilter.page.parsing.formats import Format
 
 _KINDS: dict[Format, tuple[type[TextResponse], str]] = {
     Format.HTML: (HtmlResponse, "text/html"),
@@ -90,7 +90,7 @@ def _is_read_right(response: Response, page: Page) -> bool:
         return False
     if isinstance(response, XmlResponse) and page.encoding in _LABELS:
         return False
-    # scrapy-poet starts again from the labels, and does not make Scrapy's guess without one.
+    # scrapy-poet ignores Scrapy's encoding. It reads the labels itself, or else assumes UTF-8.
     declared = (
         read_bom(response.body)[0]
         or http_content_type_encoding(content_type_of(response))
@@ -105,9 +105,8 @@ def _can_be_decoded(page: Page) -> bool:
     marked, _ = read_bom(page.body)  # Scrapy believes a byte order mark before any name.
     if page.decoded.is_arial_mon and page.encoding != "cp1251":  # As Latin-1 letters or entities.
         return False
-    return (not marked or _decodes_alike(marked, page)) and not str(page.encoding).startswith(
-        "utf-32"
-    )
+    is_utf_32 = str(page.encoding).startswith("utf-32")
+    return not is_utf_32 and (not marked or _decodes_alike(marked, page))
 
 
 def _decodes_alike(encoding: str, page: Page) -> bool:

@@ -28,8 +28,9 @@ def page_of(response: Response) -> Page:
 def judge(response: Response, config: Config) -> Verdict:
     """Judge a response once, however many components ask."""
     if response not in _verdicts:
-        _verdicts[response] = config.detector.detect_page(page := page_of(response))
-        # Scrapy holds a response until all that came of it is done, and mostly only tags follow.
+        page = page_of(response)
+        _verdicts[response] = config.detector.detect_page(page)
+        # Scrapy keeps a response until all its items are done. Tags alone do not need its tree.
         if not (config.text_field or config.corpus or config.steer):
             page.release_tree()
     return _verdicts[response]

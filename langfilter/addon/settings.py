@@ -13,9 +13,9 @@ from scrapy.settings import BaseSettings
 
 from langfilter.detection.detector import JAPANESE_METHODS, Detector
 from langfilter.detection.japanese.detector import DEFAULT_THRESHOLD
-from langfilter.detection.policy import Policy
 from langfilter.errors import LangfilterError
-from langfilter.verdict import parse_languages
+from langfilter.languages import parse_languages
+from langfilter.verdict import Policy
 
 DEFAULTS: dict[str, Any] = {
     "LANGFILTER_ACTION": "tag",
@@ -127,7 +127,8 @@ def _refuse_unknown_names(settings: BaseSettings) -> None:
 
 
 def _number(value: Any) -> float:
-    if not math.isfinite(number := float(value)):
+    number = float(value)
+    if not math.isfinite(number):
         raise ValueError("use a finite number")
     return number
 
@@ -137,14 +138,16 @@ def _optional(convert: Callable[[Any], _T]) -> Callable[[Any], _T | None]:
 
 
 def _fraction(value: Any) -> float:
-    if not 0 <= (number := float(value)) <= 1:
+    number = float(value)
+    if not 0 <= number <= 1:
         raise ValueError("use a number from 0 to 1")
     return number
 
 
 def _one_of(*choices: str) -> Callable[[Any], str]:
     def choose(value: Any) -> str:
-        if (choice := str(value).lower()) not in choices:
+        choice = str(value).lower()
+        if choice not in choices:
             raise ValueError(f"use {' or '.join(map(repr, choices))}")
         return choice
 

@@ -14,13 +14,14 @@ from scrapy.settings import Settings
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 from w3lib.url import safe_url_string
 
-from langfilter.addon.downloader import response_judged
+from langfilter.addon.middlewares import response_judged
 from langfilter.addon.origins import completes_wanted_item
 from langfilter.addon.responses import page_of
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
-from langfilter.frontier.scorer import Scorer, Source, Trail
-from langfilter.page.document import Link
+from langfilter.caches import LruCache
+from langfilter.frontier.steering.scorer import LinkingPage, Scorer, Trail
+from langfilter.page.parsing.document import Link
 from langfilter.urls import without_noise
 from langfilter.verdict import Verdict
 
@@ -56,10 +57,10 @@ class SteeringMiddleware(BaseSpiderMiddleware):
             raise NotConfigured
         self._policy = config.policy
         self._scorer = Scorer(config.policy.languages)
-        self._sources: WeakKeyDictionary[Request, Source] = WeakKeyDictionary()
+        self._sources: WeakKeyDictionary[Request, LinkingPage] = WeakKeyDictionary()
         self._links: WeakKeyDictionary[Response, dict[str, Link]] = WeakKeyDictionary()
-        self._spellings: dict[str, str] = {}
-        # A signal, because a response that is dropped before the spider teaches as much as any.
+        self._spellings: LruCache[str, str] = LruCache(_MOST_URLS)
+        # The signal also tells of responses that are dropped before they reach the spider.
         crawler.signals.connect(self._learn, response_judged)
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request:
@@ -78,7 +79,7 @@ class SteeringMiddleware(BaseSpiderMiddleware):
             trail = self._scorer.follow(source, url, link.text, link.hreflang)
             score = 0 if self._is_respelled(url) else self._scorer.priority(url, trail)
             priority = round(_PRIORITIES * (score - 1))
-        else:  # The response was no evidence, so its links take its own place.
+        else:  # An error or a redirect says nothing, so its links inherit its priority.
             trail, priority = _trail_of(parent), min(0, parent.priority)
         request.meta[TRAIL_KEY] = {"trail": list(trail), "is_steered": is_steered}
         if is_steered:
@@ -94,9 +95,8 @@ class SteeringMiddleware(BaseSpiderMiddleware):
     def _is_respelled(self, url: str) -> bool:
         """Whether a URL is one that was followed, but for a session id or tracking parameter."""
         plain = without_noise(url)
-        if len(self._spellings) >= _MOST_URLS:
-            self._spellings.clear()
-        return url not in (self._spellings.setdefault(plain, url), plain)
+        first_spelling = self._spellings[plain] = self._spellings.get(plain) or url
+        return url not in (first_spelling, plain)
 
     def _learn(self, request: Request, response: Response, verdict: Verdict) -> None:
         if (

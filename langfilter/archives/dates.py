@@ -42,7 +42,7 @@ def _readings(text: str) -> list[datetime]:
         with suppress(ValueError):
             return [datetime.fromisoformat(text)]
     text = text.translate(_CJK_UNITS).strip(" :")
-    # Whatever is missing or could be in another order makes the two readings differ.
+    # Read it twice, with other defaults and another order. A clear date gives the same both times.
     return [
         parser.parse(
             text,

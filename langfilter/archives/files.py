@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 
-from langfilter.archives import compression
-from langfilter.archives.items import UNSUPPORTED, Damage, Item
-from langfilter.archives.rows import Row, items_of, json_lines, json_values, parquet_rows
-from langfilter.archives.sources import Source
-from langfilter.archives.streams import CHUNK, Stream
-from langfilter.archives.warc import ARC, WARC, ArchiveFormat, read_archive
+from langfilter.archives.formats import compression
+from langfilter.archives.formats.rows import Row, items_of, json_lines, json_values, parquet_rows
+from langfilter.archives.formats.streams import CHUNK, Stream
+from langfilter.archives.formats.warc import ARC, WARC, ArchiveFormat, read_archive
+from langfilter.archives.sources import UNSUPPORTED, Damage, Item, Source
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
 
@@ -136,7 +135,7 @@ def _is_json(head: bytes, suffix: str) -> bool:
         return True
     if _JSON_ARRAY.match(start):
         return suffix not in _CONTENT_TYPES or b'"text"' in start
-    # It is better refused than taken for one page, as with a comment at its top.
+    # Broken JSON, as with a comment at its top, should get an error and not pass as one page.
     return suffix == ".json" and (start.startswith(b"[") or b'"text"' in start)
 
 

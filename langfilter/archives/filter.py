@@ -7,27 +7,28 @@ from functools import cached_property
 from typing import Any, cast
 
 from langfilter.archives.dates import parse_date
-from langfilter.archives.http import headers_of, reason_to_skip
+from langfilter.archives.formats.http import headers_of, reason_to_skip
 from langfilter.archives.inputs import Input, read_input
-from langfilter.archives.items import Damage, Item
-from langfilter.archives.sites import SiteOptOuts
+from langfilter.archives.sources import Damage, Item
 from langfilter.corpus.recording import Capture, Dropped, record_or_drop
-from langfilter.corpus.records import Record, timestamp
+from langfilter.corpus.records import Record
 from langfilter.corpus.stats import Stats
-from langfilter.detection.byte_filter import ByteFilter
 from langfilter.detection.detector import Detector
+from langfilter.detection.prefilter import Prefilter
 from langfilter.page import Page
+from langfilter.robots import SiteOptOuts
+from langfilter.units import timestamp
 from langfilter.verdict import Reason, Verdict
 
 UNCLEAR_DATE = "unclear date"
 
 _REFUSED = Verdict(reason=Reason.ANOTHER_LANGUAGE, rule="its bytes show no wanted language")
-_BATCH_TEXT = 1 << 19
+_BATCH_TEXT = 1 << 19  # Characters.
 _BATCH_ITEMS = 500
 
 
 @dataclass
-class Batch:
+class FilterBatch:
     """What became of a stretch of the inputs."""
 
     records: list[Record] = field(default_factory=list)
@@ -52,11 +53,12 @@ class ArchiveFilter:
     def __init__(self, languages: frozenset[str], detector_options: dict[str, Any]) -> None:
         self.languages = languages
         self.detector_options = detector_options
-        self._batch = Batch()
+        self._batch = FilterBatch()
         Detector(**detector_options)  # A wrong option must fail here, not in every process.
 
-    def batches(self, inputs: Iterable[Input]) -> Iterator[Batch]:
+    def batches(self, inputs: Iterable[Input]) -> Iterator[FilterBatch]:
         for source in inputs:
+            # Opt-outs count within one input, so that the corpus is the same for any --jobs.
             is_whole, size, sites = True, 0, SiteOptOuts()
 
             def count_bytes(length: int) -> None:
@@ -69,7 +71,7 @@ class ArchiveFilter:
                     is_whole = False
                     self._note(found)
                 else:
-                    self._sift(found, sites)
+                    self._filter_item(found, sites)
                 if self._batch.is_full:
                     yield self._take_batch()
             count_bytes(max(0, (source.size or 0) - size))
@@ -84,23 +86,26 @@ class ArchiveFilter:
         return Detector(**self.detector_options)
 
     @cached_property
-    def _byte_filter(self) -> ByteFilter:
-        return ByteFilter(self._detector, self.languages)
+    def _prefilter(self) -> Prefilter:
+        return Prefilter(
+            self.languages, trusts_labels=self._detector.japanese_method == "published"
+        )
 
-    def _sift(self, item: Item, sites: SiteOptOuts) -> None:
+    def _filter_item(self, item: Item, sites: SiteOptOuts) -> None:
         if reason := reason_to_skip(item):
             self._batch.stats.count_dropped(item.url, reason, None, "")
             return
-        if item.url.endswith("/robots.txt") and isinstance(item.content, bytes):
+        if isinstance(item.content, bytes):
             sites.note(item.url, item.content)
-        if self._byte_filter.refuses(page := item.page()):
+        page = item.page()
+        if self._prefilter.refuses(page):
             self._count_refused(item.url, page)
             return
         doubts: list[Damage] = []
         fetched_at = _moment(item.date, item.name, doubts)
         opt_out = sites.signal_for(item.url)
         capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title, opt_out)
-        verdict = self._detector.judge(page, self.languages)
+        verdict = self._detector.judge(page)
         outcome = record_or_drop(page, verdict, capture, self.languages)
         if isinstance(outcome, Dropped):
             self._batch.stats.count_dropped(*outcome)
@@ -124,10 +129,10 @@ class ArchiveFilter:
         self._batch.problems.append(problem)
         self._batch.stats.count_error("", problem.cause, problem.message, fetched=False)
 
-    def _take_batch(self) -> Batch:
-        # With the samples so far, few later pages need to be considered as one.
+    def _take_batch(self) -> FilterBatch:
+        # Keeping the report's samples saves extracting text from pages that would not become one.
         batch = self._batch
-        self._batch = Batch(stats=Stats(samples=dict(batch.stats.samples)))
+        self._batch = FilterBatch(stats=Stats(samples=dict(batch.stats.samples)))
         return batch
 
 

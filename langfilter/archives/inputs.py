@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from langfilter.archives.compression import decompressed
 from langfilter.archives.files import check_readable, read_source
-from langfilter.archives.items import Damage, Item
+from langfilter.archives.formats.compression import decompressed
+from langfilter.archives.formats.streams import Stream
 from langfilter.archives.remote import file_system, find_remote, is_url, remote_source
-from langfilter.archives.sources import STDIN, Source
+from langfilter.archives.sources import STDIN, Damage, Item, Source
 from langfilter.archives.stored import StoredCorpus, parts_of, read_stored
-from langfilter.archives.streams import Stream
 from langfilter.corpus.manifest import is_output_folder
 from langfilter.errors import LangfilterError
 
@@ -58,7 +57,8 @@ def _found(name: str, raw: bool, outside: Path | None) -> list[Input]:
         return [Source.of_stdin()]
     if is_url(name):
         return [*find_remote(name)]
-    if not name or not (path := Path(name)).exists():
+    path = Path(name)
+    if not name or not path.exists():
         raise LangfilterError(f"{name} does not exist: check the path")
     if path.is_file():
         check_readable(Source.of_file(path))
@@ -86,7 +86,7 @@ def _listed(paths: Input, base_url: str) -> Iterator[Input]:
     for line in _lines(paths):
         location = line if is_url(line) else f"{base_url.rstrip('/')}/{line.lstrip('/')}"
         if is_url(location):
-            # Asking after 100,000 files would take hours, so a listed one is taken not to change.
+            # Asking after 100,000 files would take hours, so assume that they never change.
             yield remote_source(location, version="listed")
         else:
             yield from _found(location, False, None)

@@ -9,8 +9,8 @@ from http import HTTPStatus
 from importlib import import_module
 from typing import Any
 
+from langfilter.archives.formats.streams import CHUNK, Gap
 from langfilter.archives.sources import Source
-from langfilter.archives.streams import CHUNK, Gap
 from langfilter.errors import LangfilterError, missing_extra
 
 WAITS = (0.5, 1, 2, 4, 8)
@@ -18,9 +18,9 @@ WAITS = (0.5, 1, 2, 4, 8)
 
 _URL = re.compile(r"[a-z][a-z0-9]+://", re.I)
 _PASSWORD = re.compile(r"(?<=://)[^/]*@")
-_SILENCE = 60
-_BLOCK = 16 << 20
-_PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_SILENCE = 60  # Seconds.
+_BLOCK = 16 << 20  # Bytes.
+_TEMPORARY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _VERSION_KEYS = ("ETag", "Last-Modified", "LastModified", "mtime")
 
 
@@ -109,7 +109,7 @@ def _download(url: str, files: Any) -> Iterator[bytes | Gap]:
 
 def _http_from(url: str, versions: set[object], start: int) -> Iterator[bytes]:
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    # With no block size it is one request. Any size saves fsspec a request to ask for it.
+    # With no block size it is one request. A made-up size saves fsspec a request for the true one.
     with closing(file_system(url).open(url, block_size=0, size=1, headers=headers)) as file:
         if not start:
             versions.clear()
@@ -131,7 +131,7 @@ def _file_from(url: str, files: Any, start: int) -> Iterator[bytes]:
 
 def _is_final(error: Exception) -> bool:
     if status := getattr(error, "status", None):
-        return 400 <= status < 500 and status not in _PASSING_STATUSES
+        return 400 <= status < 500 and status not in _TEMPORARY_STATUSES
     # A bad certificate is a ValueError.
     return isinstance(error, FileNotFoundError | PermissionError | ValueError | _Changed)
 

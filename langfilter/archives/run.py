@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from langfilter.archives.filter import ArchiveFilter, Batch
+from langfilter.archives.filter import ArchiveFilter, FilterBatch
 from langfilter.archives.inputs import Input
 from langfilter.archives.sources import file_state
 from langfilter.corpus.folder import OutputFolder
@@ -21,10 +21,14 @@ _MISREAD_BY_VERSION_1 = tuple(
 
 
 class FilterRun:
-    def __init__(self, folder: OutputFolder, sifter: ArchiveFilter, inputs: list[Input]) -> None:
+    def __init__(
+        self, folder: OutputFolder, archive_filter: ArchiveFilter, inputs: list[Input]
+    ) -> None:
         self._folder = folder
-        self._filter = sifter
-        self._profiles = [file_state(Path(x)) for x in sifter.detector_options.get("profiles", ())]
+        self._filter = archive_filter
+        self._profiles = [
+            file_state(Path(x)) for x in archive_filter.detector_options.get("profiles", ())
+        ]
         self._inputs = [each for each in inputs if not self._is_finished(each)]
         self.skipped_files = len(inputs) - len(self._inputs)
         self.damaged_files = 0
@@ -32,7 +36,7 @@ class FilterRun:
         sizes = [each.size for each in self._inputs if each.size is not None]
         self.size = sum(sizes) if len(sizes) == len(self._inputs) else None
 
-    def batches(self, jobs: int) -> Generator[Batch]:
+    def batches(self, jobs: int) -> Generator[FilterBatch]:
         """Do the work, and yield each batch once it is stored.
 
         Batches are stored in the order of the inputs, so the corpus is the same for any ``jobs``.
@@ -45,7 +49,7 @@ class FilterRun:
                 self._store(batch)
                 yield batch
 
-    def _store(self, batch: Batch) -> None:
+    def _store(self, batch: FilterBatch) -> None:
         for record in batch.records:
             self._folder.add(record, sync=False)
         self._folder.absorb(batch.stats)

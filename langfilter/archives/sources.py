@@ -1,18 +1,23 @@
-"""Where bytes come from: a file, a pipe or a URL."""
+"""Where bytes come from (a file, a pipe or a URL), and what the readers make of them."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self
 
-from langfilter.archives.streams import CHUNK, Gap
+from langfilter.archives.formats.streams import CHUNK, Gap
+from langfilter.page import Page
 
 STDIN = "-"
 
 _FILE_CHUNK = 4 * CHUNK
+
+
+DAMAGED = "damaged input"
+UNSUPPORTED = "unsupported input"
 
 
 @dataclass(frozen=True)
@@ -52,3 +57,38 @@ def _read(path: Path | None) -> Iterator[bytes | Gap]:
             yield from iter(lambda: file.read(_FILE_CHUNK), b"")
     except OSError as error:
         yield Gap(error.strerror or str(error))
+
+
+@dataclass(slots=True)
+class Item:
+    name: str
+    """Where it is, for messages."""
+    content: bytes | str
+    """A body, or text that another tool has extracted."""
+    content_type: str | None = None
+    url: str = ""
+    date: object = None
+    """As the input gives it. See ``parse_date``."""
+    title: str = ""
+    status: int = 200
+    http_head: str = ""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """What an earlier record says about the page, and its text does not show."""
+    left_out: str | None = None
+    """A reason for making no record, whatever the content is."""
+    rest: Iterable[bytes] | None = None
+    """The rest of a file that is too large for a page. Read it before the next item."""
+    _page: Page | None = None
+
+    def page(self) -> Page:
+        if self._page is None:
+            if isinstance(self.content, str):
+                self._page = Page.of_text(self.content)
+            else:
+                self._page = Page(self.content, self.content_type)
+        return self._page
+
+
+class Damage(NamedTuple):
+    message: str
+    cause: str = DAMAGED

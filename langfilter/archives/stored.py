@@ -7,14 +7,14 @@ from pathlib import Path
 
 from langfilter.archives.dates import parse_date
 from langfilter.archives.files import read_source
-from langfilter.archives.http import reason_to_skip
-from langfilter.archives.items import Damage, Item
-from langfilter.archives.rows import item_of
-from langfilter.archives.sources import Source
+from langfilter.archives.formats.http import reason_to_skip
+from langfilter.archives.formats.rows import item_of
+from langfilter.archives.sources import Damage, Item, Source
 from langfilter.corpus.logs import read_gone
 from langfilter.corpus.non_documents import needs_javascript
 from langfilter.corpus.shards import read_shard, shards_of
 from langfilter.errors import LangfilterError
+from langfilter.units import timestamp
 from langfilter.urls import url_id
 
 GONE = "gone"
@@ -60,7 +60,7 @@ def read_stored(
     for item in _pages(corpus, on_read) if corpus.archives else _records(corpus):
         if isinstance(item, Item) and gone_at and (gone := gone_at.get(url_id(item.url))):
             fetched_at = _time_of(item)
-            if not fetched_at or fetched_at <= datetime.fromisoformat(gone):
+            if not fetched_at or timestamp(fetched_at) <= gone:
                 item.left_out = GONE
         yield item
 

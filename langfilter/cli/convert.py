@@ -9,11 +9,11 @@ from typer import Argument, Option
 from langfilter.cli.terminal import inert
 from langfilter.conversion import Converter
 from langfilter.errors import LangfilterError
-from langfilter.page.encoding import decode
+from langfilter.page.decoding.encoding import decode
 
 EXAMPLE = "langfilter convert old.txt > standard.txt"
 
-_PIECE = 1 << 18
+_PIECE = 1 << 18  # Characters.
 
 
 def run(
@@ -31,7 +31,8 @@ def run(
         try:
             for piece in _pieces(text):
                 _write(converter.convert(piece))
-                lines += piece.endswith(("\n", "\r"))
+                if piece.endswith(("\n", "\r")):
+                    lines += 1
         except UnicodeError:
             raise LangfilterError(
                 f"{name} is not {text.encoding} somewhere after its first {lines:,} lines, "
@@ -43,7 +44,8 @@ def _as_text(stream: io.BufferedReader, name: str, encoding: str | None) -> Text
     if not encoding:
         start = stream.peek()
         whole_lines = start[: start.rfind(b"\n") + 1]
-        if not (decoded := decode(start if whole_lines.isascii() else whole_lines, "text/plain")):
+        decoded = decode(start if whole_lines.isascii() else whole_lines, "text/plain")
+        if not decoded:
             raise LangfilterError(f"{name} is not text: unpack it, or save it as plain text")
         encoding = "utf-8" if decoded.encoding == "ascii" else decoded.encoding
     try:

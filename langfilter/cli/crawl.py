@@ -6,12 +6,13 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from langfilter.cli import options as shared
-from langfilter.cli.outcome import sum_up
+from langfilter.cli.progress import CrawlDisplay
+from langfilter.cli.summary import sum_up
 from langfilter.cli.terminal import print_line
 from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError
+from langfilter.languages import parse_languages
 from langfilter.units import parse_duration, parse_size
-from langfilter.verdict import parse_languages
 
 EXAMPLE = "langfilter crawl https://example.mn/ --lang mn --out out/ --max-pages 1000"
 
@@ -83,7 +84,6 @@ def run(
 ) -> None:
     """Crawl sites, and keep the pages in the wanted languages. Run it again to resume."""
     # Scrapy is imported late, so that the other commands start quickly.
-    from langfilter.cli.live import CrawlDisplay
     from langfilter.crawl.options import CrawlOptions, parse_age
     from langfilter.crawl.process import run_spider
     from langfilter.crawl.scheduler import progress

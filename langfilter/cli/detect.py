@@ -6,12 +6,11 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from langfilter.archives.http import reason_to_skip
+from langfilter.archives.formats.http import reason_to_skip
 from langfilter.archives.inputs import find_inputs, read_input
-from langfilter.archives.items import Damage, Item
-from langfilter.archives.sources import Source
+from langfilter.archives.sources import Damage, Item, Source
 from langfilter.cli import options as shared
-from langfilter.cli.inputs import BaseUrl, Inputs
+from langfilter.cli.options import BaseUrl, Inputs
 from langfilter.cli.terminal import language_of, listed, print_error, show_table, warn
 from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError

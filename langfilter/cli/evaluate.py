@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from langfilter.archives.labelled import read_labelled
+from langfilter.archives.texts import read_labelled
 from langfilter.cli import options as shared
 from langfilter.cli.terminal import language_of, print_line, show_table
 from langfilter.detection.evaluation import Evaluation, Score

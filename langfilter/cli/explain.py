@@ -1,5 +1,5 @@
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -10,19 +10,30 @@ from typer import Argument, Option
 from langfilter.archives.files import content_type_of, read_body
 from langfilter.cli import options as shared
 from langfilter.cli.terminal import language_of, listed, print_line, show_table
+from langfilter.corpus.logs import fetches_of, read_gone
+from langfilter.corpus.manifest import read_languages
+from langfilter.corpus.report import read_summary
+from langfilter.corpus.shards import records_with_id
 from langfilter.detection.detector import Detector
 from langfilter.detection.dominant import Dominant, main_content, whole_page
-from langfilter.detection.prefilter import without_wanted_script
+from langfilter.detection.shortcuts import without_wanted_script
 from langfilter.errors import LangfilterError
+from langfilter.frontier.explain import explain_url
+from langfilter.languages import parse_languages
 from langfilter.page import SIZE_LIMIT, Page
-from langfilter.urls import normalize
-from langfilter.verdict import Verdict, parse_languages
+from langfilter.urls import host_of, normalize, url_id
+from langfilter.verdict import Verdict
 
 EXAMPLE = "langfilter explain https://example.mn/news/1"
 
-_SHOWN_LINES = {True: 40, False: 6}  # In a row, by whether they are kept.
-_SHOWN_LENGTH = 200
+# So many lines are shown in a row.
+_SHOWN_KEPT_LINES, _SHOWN_OTHER_LINES = 40, 6
+_SHOWN_LENGTH = 200  # Characters of a line.
 _SHOWN_WORDS = 25
+
+_SHOWN_FETCHES = 10
+
+_Facts = Iterator[tuple[str, str]]
 
 
 @shared.with_judging_options
@@ -45,15 +56,13 @@ def run(
 ) -> None:
     """Show how one page was read, and the rule that decided. A server is asked for --lang."""
     if folder:
-        from langfilter.cli.history import show_history
-
         show_history(folder, source)
         return
     detector = Detector(**judging)
     wanted = parse_languages(languages)
     if "://" in source:
         from langfilter.addon.responses import page_of
-        from langfilter.crawl.fetch import fetch
+        from langfilter.crawl.process import fetch
 
         if (url := normalize(source)) is None:
             raise LangfilterError(f"{source} is not an http or https URL: give one, or a file")
@@ -65,7 +74,7 @@ def run(
 
     route = _route(page, detector)
     verdict = detector.detect_page(page)
-    show_table(None, [("Page", origin), *_facts(page, verdict, route, detector)])
+    show_table(None, [("Page", origin), *_page_facts(page, verdict, route, detector)])
     _show_blocks(page, whole=whole)
 
 
@@ -89,8 +98,9 @@ def _show_blocks(page: Page, *, whole: bool) -> None:
     print_line(f"Main content: {len(kept):,} of {len(blocks):,} blocks. Those left out have a -.")
     for is_kept, run in groupby(blocks, kept.__contains__):
         lines = [line for block in run for line in block.text.replace("\t", " | ").split("\n")]
-        most = len(lines) if whole else _SHOWN_LINES[is_kept]
-        mark = " " if is_kept else "-"
+        mark, most = (" ", _SHOWN_KEPT_LINES) if is_kept else ("-", _SHOWN_OTHER_LINES)
+        if whole:
+            most = len(lines)
         for line in lines[:most]:
             is_cut = not whole and len(line) > _SHOWN_LENGTH
             print_line(f"{mark} {line[:_SHOWN_LENGTH]}…" if is_cut else f"{mark} {line}")
@@ -98,7 +108,7 @@ def _show_blocks(page: Page, *, whole: bool) -> None:
             print_line(f"{mark} … and {len(lines) - most:,} more (--all shows them)")
 
 
-def _facts(
+def _page_facts(
     page: Page, verdict: Verdict, route: tuple[str, Dominant], detector: Detector
 ) -> Iterator[tuple[str, str]]:
     judged, dominant = route
@@ -125,3 +135,45 @@ def _facts(
     yield "Look-alikes", f"{1 - match.against_rivals:.0%} of the letters fit one better"
     words = listed(Counter(match.matched).most_common(_SHOWN_WORDS))
     yield "Words matched", f"{len(match.matched)} of {len(match.words)} sampled, as keys: {words}"
+
+
+def show_history(folder: Path, given: str) -> None:
+    """Show what an output folder knows about one URL. Nothing is fetched."""
+    read_languages(folder)
+    url = given if given.startswith("file:") else normalize(given)
+    if url is None:
+        raise LangfilterError(f"{given} is not an http or https URL: --in needs one")
+    logged = [*_fetches(folder, url), *_records(folder, url)]
+    state = explain_url(folder / "frontier.sqlite", url)
+    if state is None and not logged:
+        state = list(_without_frontier(folder, url))
+    show_table(None, [("URL", url), *(state or []), *logged])
+
+
+def _fetches(folder: Path, url: str) -> _Facts:
+    for fetch in deque(fetches_of(folder, url), maxlen=_SHOWN_FETCHES):
+        answer = f"HTTP {fetch['status']}" if fetch["status"] else "no answer"
+        outcome = fetch["outcome"] if fetch["outcome"] != answer else ""
+        source = fetch["linked_from"] and f"linked from {fetch['linked_from']}"
+        parts = fetch["time"], answer, outcome, fetch["detail"], source
+        yield "Fetch", ", ".join(filter(None, parts))
+
+
+def _records(folder: Path, url: str) -> _Facts:
+    record_id = url_id(url)
+    for shard, record in deque(records_with_id(folder, record_id), maxlen=_SHOWN_FETCHES):
+        size = f"{len(record['text']):,} characters"
+        parts = record["fetched_at"], f"kept in {shard.name}", record["lang"], size, record["title"]
+        yield "Record", ", ".join(filter(None, parts))
+    for gone in read_gone(folder):
+        if gone["id"] == record_id:
+            yield "Gone", f"{gone['gone_at']}, {gone['reason']}"
+
+
+def _without_frontier(folder: Path, url: str) -> _Facts:
+    """A shared crawl's frontier is in Redis, and a filter run has none."""
+    yield "State", "never fetched into this folder. In a shared crawl, ask the other workers too"
+    for row in read_summary(folder)[1].left:
+        if url in row.examples or row.host == host_of(url):
+            label = "Left" if url in row.examples else "Left on its host"
+            yield label, f"{row.reason} ({row.count:,}). {row.command}".strip()

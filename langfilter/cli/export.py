@@ -7,15 +7,13 @@ from typer import Argument, Option
 
 from langfilter.cli.progress import ProgressDisplay
 from langfilter.cli.terminal import listed, print_line, show_table
-from langfilter.corpus.records import timestamp
 from langfilter.errors import LangfilterError
-from langfilter.export.options import DEFAULT_MIN_CHARS, ExportOptions, Format
-from langfilter.export.reasons import Fate
+from langfilter.export.options import DEFAULT_MIN_CHARS, DropReason, ExportOptions, FileFormat
 from langfilter.processes import core_count
-from langfilter.units import parse_duration
+from langfilter.units import parse_duration, parse_moment, timestamp
 
 if TYPE_CHECKING:
-    from langfilter.export.funnel import Funnel
+    from langfilter.export.output.report import Funnel
 
 EXAMPLE = "langfilter export out/ --out dataset/"
 
@@ -27,8 +25,8 @@ def _switch(flag: str, text: str) -> Any:
 def run(
     folders: Annotated[list[Path], Argument(metavar="DIR", help="Output folders.")],
     out: Annotated[Path, Option("--out", "-o", metavar="SET", help="The data set's folder.")],
-    format: Annotated[Format, Option(case_sensitive=False, help="Of the data files.")] = (
-        Format.JSONL
+    format: Annotated[FileFormat, Option(case_sensitive=False, help="Of the data files.")] = (
+        FileFormat.JSONL
     ),
     as_written: Annotated[
         bool, Option("--as-written", help="Keep the page's own characters, not standard Unicode.")
@@ -69,7 +67,7 @@ def run(
     ] = None,
 ) -> None:
     """Make a clean data set from output folders, which stay as they are."""
-    from langfilter.export.destination import GONE, REPORT
+    from langfilter.export.output.destination import GONE, REPORT
     from langfilter.export.run import export
 
     if min_chars is None:
@@ -91,7 +89,7 @@ def run(
     if options.since:
         moment = timestamp(options.since) if isinstance(options.since, datetime) else since
         print_line(f"Ids gone since {moment}: {funnel.gone_ids:,}, in {out / GONE}")
-    elif funnel.fates[Fate.TOO_SHORT] > funnel.kept:
+    elif funnel.reasons[DropReason.TOO_SHORT] > funnel.kept:
         print_line(
             f"Many texts have under {min_chars} characters. To keep them, lower --min-chars."
         )
@@ -111,7 +109,7 @@ def show_funnel(funnel: "Funnel", options: ExportOptions) -> None:
     show_table(["step", "removed", "left", ""], rows)
     print_line()
     languages = f": {listed(sorted(funnel.languages.items()))}" if funnel.kept else ""
-    print_line(f"Exported {funnel.kept:,} of {funnel.fates.total():,} records{languages}.")
+    print_line(f"Exported {funnel.kept:,} of {funnel.reasons.total():,} records{languages}.")
 
 
 def parse_since(text: str) -> datetime | Path:
@@ -120,14 +118,13 @@ def parse_since(text: str) -> datetime | Path:
     >>> timestamp(parse_since("2026-03-01 09:00+09:00")), timestamp(parse_since("2026-03-01"))
     ('2026-03-01T00:00:00.000Z', '2026-03-01T00:00:00.000Z')
     """
-    from langfilter.export.keys import in_utc
-
     if text and Path(text).is_dir():
         return Path(text)
-    with suppress(ValueError, OverflowError):
-        if text[-1:].isalpha() and not text.upper().endswith("Z"):
+    if moment := parse_moment(text.strip().upper()):
+        return moment
+    if text[-1:].isalpha():  # A bare number is too likely to be a year.
+        with suppress(LangfilterError, OverflowError):
             return datetime.now(UTC) - timedelta(seconds=parse_duration(text))
-        return in_utc(datetime.fromisoformat(text.strip().upper()))
     raise LangfilterError(
         f"--since {text!r} is not a time such as 2026-03-01T09:00Z, an age such as 1d, "
         "or the folder of an earlier set"

@@ -7,18 +7,18 @@ from typer import Exit, Option
 
 from langfilter.archives.filter import UNCLEAR_DATE, ArchiveFilter
 from langfilter.archives.inputs import Input, find_inputs
-from langfilter.archives.items import Damage
 from langfilter.archives.run import FilterRun
+from langfilter.archives.sources import Damage
 from langfilter.cli import options as shared
-from langfilter.cli.inputs import BaseUrl, Inputs
-from langfilter.cli.outcome import sum_up
+from langfilter.cli.options import BaseUrl, Inputs
 from langfilter.cli.progress import ProgressDisplay
+from langfilter.cli.summary import sum_up
 from langfilter.cli.terminal import print_error, warn
 from langfilter.corpus.folder import OutputFolder
 from langfilter.errors import LangfilterError
+from langfilter.languages import parse_languages
 from langfilter.processes import core_count
 from langfilter.units import format_size, parse_size
-from langfilter.verdict import parse_languages
 
 EXAMPLE = "langfilter filter crawl-data/*.warc.gz --lang mn --out out/"
 
@@ -39,12 +39,12 @@ def run(
     shard_size: shared.ShardSize = "100MB",
 ) -> None:
     """Build a corpus from archives or saved pages. Run it again to resume."""
-    sifter = ArchiveFilter(parse_languages(languages), judging)
+    archive_filter = ArchiveFilter(parse_languages(languages), judging)
     inputs = _inputs(names, base_url, out)
-    with closing(OutputFolder(out, sifter.languages, parse_size(shard_size))) as folder:
+    with closing(OutputFolder(out, archive_filter.languages, parse_size(shard_size))) as folder:
         stopped = "interrupted"
         with folder.writing():
-            work = FilterRun(folder, sifter, inputs)
+            work = FilterRun(folder, archive_filter, inputs)
             try:
                 _follow(work, folder, jobs or core_count())
                 stopped = "finished"

@@ -5,7 +5,7 @@ from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 Languages = Annotated[
     list[str],
@@ -22,6 +22,20 @@ ContentType = Annotated[
 ]
 Judging = dict[str, Any]
 """The arguments for a Detector that the user gave."""
+
+
+Inputs = Annotated[
+    list[str],
+    Argument(
+        metavar="INPUT",
+        help="WARC, WET, ARC, JSON, Parquet, text or saved pages, compressed or not: "
+        "files, folders, URLs, or - for standard input.",
+    ),
+]
+BaseUrl = Annotated[
+    str | None,
+    Option(metavar="URL", help="Each input is a list, such as warc.paths.gz, of paths under this."),
+]
 
 
 def _judging_option(name: str, kind: Any, text: str, *flags: str, **more: Any) -> Parameter:

@@ -1,15 +1,27 @@
 """The progress of a long job: a bar on a terminal, and a plain line now and then elsewhere."""
 
+import logging
 import sys
 import time
+from collections import deque
 from collections.abc import Callable
-from typing import Self
+from datetime import timedelta
+from typing import TYPE_CHECKING, Self
 
+from rich.console import Group
+from rich.live import Live
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.text import Text
 
-from langfilter.cli.terminal import console, inert, warn
+from langfilter.cli.terminal import console, inert, listed, table, warn
+from langfilter.units import format_size
 
-LOG_EVERY = 10.0
+if TYPE_CHECKING:  # Importing it would load Scrapy for every command.
+    from langfilter.crawl.run import CrawlProgress
+
+_LOG_EVERY = 10.0  # Seconds.
+
+_RATE_TICKS = 30
 
 
 class ProgressDisplay:
@@ -47,6 +59,50 @@ class ProgressDisplay:
                 self._bar.reset(self._task)
             self._done = done
             self._bar.update(self._task, completed=done, total=total, description=inert(line))
-        elif time.monotonic() - self._logged_at >= LOG_EVERY:
+        elif time.monotonic() - self._logged_at >= _LOG_EVERY:
             self._logged_at = time.monotonic()
             warn(line)
+
+
+class _Warnings(logging.Handler):
+    """Scrapy's own handler shows only errors, unless the user asks for more."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno == logging.WARNING:
+            warn(record.getMessage())
+
+
+class CrawlDisplay:
+    def __init__(self, *, shows_warnings: bool) -> None:
+        self._warnings = _Warnings()
+        if shows_warnings:
+            logging.getLogger("langfilter").addHandler(self._warnings)
+        self._live = Live(console=console(sys.stderr), auto_refresh=False, transient=True)
+        self._recent = deque([(0.0, 0)], maxlen=_RATE_TICKS)
+        self._logged_at = -_LOG_EVERY
+
+    def show(self, progress: "CrawlProgress") -> None:
+        since, fetched_then = self._recent[0]
+        self._recent.append((progress.seconds, progress.fetched))
+        counts = {
+            "time": timedelta(seconds=round(progress.seconds)),
+            "fetched": f"{progress.fetched:,}",
+            "kept": f"{progress.kept:,}",
+            "text": format_size(progress.text_bytes),
+            "rate": f"{(progress.fetched - fetched_then) / (progress.seconds - since):.1f}/s",
+            "queue": f"{progress.queued:,}",
+        }
+        errors = f"errors: {listed(progress.errors.items())}" if progress.errors else ""
+        errors = " ".join(filter(None, [errors, progress.outage]))
+        if sys.stderr.isatty():
+            hosts = table(["best hosts", "kept", "fetched"], progress.best_hosts)
+            self._live.start()
+            shown = Group(table(counts, [counts.values()]), "", hosts, Text(inert(errors)))
+            self._live.update(shown, refresh=True)
+        elif progress.seconds - self._logged_at >= _LOG_EVERY:
+            self._logged_at = progress.seconds
+            warn(", ".join(filter(None, [*(f"{k} {v}" for k, v in counts.items()), errors])))
+
+    def close(self) -> None:
+        logging.getLogger("langfilter").removeHandler(self._warnings)
+        self._live.stop()

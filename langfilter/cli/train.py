@@ -7,18 +7,18 @@ from typer import Option
 
 from langfilter.archives.inputs import find_inputs
 from langfilter.archives.texts import read_documents
-from langfilter.cli.inputs import BaseUrl, Inputs
+from langfilter.cli.options import BaseUrl, Inputs
 from langfilter.cli.terminal import listed, show_table, warn
 from langfilter.detection.mongolian.profile import FORMAT
 from langfilter.detection.mongolian.training import ADVISED_WORDS, DEFAULT_N, count_words
 from langfilter.detection.mongolian.words import WRITINGS, Writing
 from langfilter.errors import LangfilterError
-from langfilter.verdict import parse_languages
+from langfilter.languages import parse_languages
 
 EXAMPLE = "langfilter train out/ --lang mn-Mong --out profile.json"
 
 _SHOWN_WORDS = 20
-_WORTH_A_REMARK = 0.02
+_WORTH_A_REMARK = 0.02  # The share of the words that are in another script or form.
 
 
 def run(

@@ -9,14 +9,14 @@ from operator import ne
 
 from langfilter.conversion.letter_model import LetterModel
 from langfilter.conversion.shapes import align
-from langfilter.conversion.tables import APART, JOINED, Entry, Tables, bare
+from langfilter.conversion.tables import APART, JOINED, KnownWord, Tables, bare
 from langfilter.conversion.words import UNICODE, Form, in_house_style
 
 CACHE_SIZE = 25_000  # Words. When all the caches are full, a process takes 200 MB.
 
 # Fitted to held-out sources, both clean and with look-alike letters swapped.
 _NEW_WORD = 25
-_SLIP = 30
+_TYPO = 30
 _CHANGED_LETTER, _MOST_CHANGES = 4, 3
 _JOINED_BUT_NO_SUFFIX = 30
 _NEVER = 1000
@@ -33,7 +33,7 @@ class Candidates:
     spellings: list[str]
     costs: list[int]
     clues: dict[str, list[int]]
-    is_slip: bool = False
+    is_typo: bool = False
     """Whether the typed spelling is far less likely than another."""
 
 
@@ -53,28 +53,30 @@ class Lexicon:
         if not spellings or spellings == [typed]:
             return Candidates(spellings, costs, clues)
         doubt = 1 if self.knows(shape) else _DOUBT_OF_A_GUESS
-        limit = costs[0] + doubt * _SLIP
+        limit = costs[0] + doubt * _TYPO
         letters = list(map(bare, spellings))
         if typed and typed not in letters and (glyphs := align(typed, shape)):
             spellings, letters = [*spellings, typed], [*letters, typed]
             costs = [*costs, _NEW_WORD + self._letters.cost(glyphs)]
-        is_slip = typed not in letters or costs[letters.index(typed)] > limit
+        is_typo = typed not in letters or costs[letters.index(typed)] > limit
         totals = []
         for spelling, other, cost in zip(spellings, letters, costs, strict=True):
             if form is not UNICODE:
                 cost += _NEVER if spelling[0] == APART else doubt * _against_codes(typed, other)
             elif other != typed:
-                # No word becomes a slip, so that a second run trusts the text no less.
-                cost += _NEVER if cost > limit and not is_slip else doubt * _distance(typed, other)
-            totals.append(cost + _JOINED_BUT_NO_SUFFIX * (is_joined and spelling[0] != JOINED))
-        return Candidates(spellings, totals, clues, is_slip)
+                # Never turn a plausible spelling into one that a second run would take for a typo.
+                cost += _NEVER if cost > limit and not is_typo else doubt * _distance(typed, other)
+            if is_joined and spelling[0] != JOINED:
+                cost += _JOINED_BUT_NO_SUFFIX
+            totals.append(cost)
+        return Candidates(spellings, totals, clues, is_typo)
 
-    def _look_up(self, shape: str) -> Entry:
+    def _look_up(self, shape: str) -> KnownWord:
         if row := self._tables.words.get(shape):
-            return Entry.parse(row)
+            return KnownWord.parse(row)
         found = self._letters.spellings(shape)
         spellings = [in_house_style(letters, shape) for _, letters in found]
-        return Entry(spellings, [_NEW_WORD + cost for cost, _ in found], {})
+        return KnownWord(spellings, [_NEW_WORD + cost for cost, _ in found], {})
 
 
 def _distance(typed: str, letters: str) -> int:

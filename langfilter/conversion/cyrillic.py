@@ -5,10 +5,11 @@ import re
 from langfilter.detection.mongolian.rivals import shipped_rivals
 from langfilter.detection.mongolian.words import cyrillic_words
 from langfilter.forms import arial_mon, stand_ins
+from langfilter.text import SPACED_STOPS
 
 _ARIAL_MON_PAIR = re.compile(f"[{arial_mon.LETTERS}]{{2}}")
-# The dot of an initial in Arial Mon ends no sentence.
-_SENTENCE_GAP = re.compile(r"(?<=[.!?…;:|»”)] )(?<![À-ßª¯]\. )|(?=[«“(])|(?<=\t)")
+# The language may change at a sentence, a clause, a quotation or a cell, but not after an initial.
+_SENTENCE_GAP = re.compile(rf"(?<=[{SPACED_STOPS}…;:|»”)] )(?<![À-ßª¯]\. )|(?=[«“(])|(?<=\t)")
 _UKRAINIAN_LETTERS = re.compile("(?:(?![ыэъ])[а-яієїґ])+", re.I)
 
 # Likelihoods of being Mongolian. Fitted to the Cyrillic sources, with ө and ү replaced.
@@ -23,7 +24,8 @@ class _Context:
         self.is_mongolian: bool | None = None
 
     def note(self, words: list[str]) -> None:
-        if not _SURELY_NOT <= (likelihood := _likelihood(words)) <= _SURELY:
+        likelihood = _likelihood(words)
+        if not _SURELY_NOT <= likelihood <= _SURELY:
             self.is_mongolian = likelihood > _SURELY
 
     def accepts(self, words: list[str]) -> bool:

@@ -46,7 +46,7 @@ def shape_of(word: str) -> str:
 def choices(shape: str) -> list[Choices]:
     """For each stroke of a shape, the glyphs that can start there."""
     stem = shape.removesuffix(DETACHED_VOWEL)
-    # One stroke more than the longest glyph shows whether that glyph would end the word.
+    # Looking one stroke further than the longest glyph shows whether it would end the word.
     found = [_choices(at > 0, stem[at : at + _LONGEST_GLYPH + 1]) for at in range(len(stem))]
     return found if stem == shape else [*found, ((1, _chart()["detached"][DETACHED_VOWEL]),)]
 

@@ -4,7 +4,7 @@ A spelling's cost adds up how rare it is, how far it is from what was typed, and
 its neighbours. The cheapest one wins.
 
 A second run changes nothing. Its clues are the same, because they come from shapes and from choices
-already made. Each winner is now the typed spelling, and the typist has made no more slips.
+already made. Each winner is now the typed spelling, and the typist has made no more typos.
 """
 
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class Speller:
         words = list(map(read.__wrapped__ if is_too_long_to_cache else read, tokens))
         trust = 0
         if typist:
-            typist.watch(sum([word.candidates.is_slip for word in words]), len(words))
+            typist.watch(sum([word.candidates.is_typo for word in words]), len(words))
             trust = typist.trust
         end, before = clues_of_text("")
         for at, word in zip(range(1, len(parts), 2), words, strict=True):
@@ -69,7 +69,7 @@ class Speller:
             else:
                 is_last = parts[at + 1] or at + 2 == len(parts)
                 after = NO_WORD_AFTER if is_last else words[at // 2 + 1].as_after
-                # Without the clues that say nothing, the same few choices come again and again.
+                # Dropping the clues that this word has no use for makes the cache hit more often.
                 clues = word.candidates.clues
                 before, after = before if before in clues else "", after if after in clues else ""
                 parts[at], end = _choose(word, trust, end, before, after)
@@ -101,7 +101,8 @@ def _choose(word: _Word, trust: int, end: str, *neighbours: str) -> tuple[str, s
     if found.spellings[0][0] == JOINED:
         trust //= 2  # Even careful typists let a suffix disagree with its word.
     for at, spelling in enumerate(found.spellings if trust else ()):
-        costs[at] += trust * (bare(spelling) != word.typed)
+        if bare(spelling) != word.typed:
+            costs[at] += trust
     for clue in (end, *neighbours):
         for at, more in enumerate(found.clues.get(clue, ())):
             costs[at] += more

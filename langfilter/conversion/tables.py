@@ -14,7 +14,7 @@ def bare(spelling: str) -> str:
     return spelling.lstrip(JOINED + APART)
 
 
-class Entry(NamedTuple):
+class KnownWord(NamedTuple):
     """The spellings of one shape. Costs are in tenths of a nat."""
 
     spellings: list[str]
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
         return "\t".join(map(" ".join, [self.spellings, list(map(str, self.costs)), *clues]))
 
     @classmethod
-    def parse(cls, line: str) -> "Entry":
+    def parse(cls, line: str) -> "KnownWord":
         spellings, costs, *rows = (cell.split(" ") for cell in line.split("\t"))
         clues = {clue: list(map(int, more)) for clue, *more in rows}
         return cls(spellings, list(map(int, costs)), clues)
@@ -41,7 +41,7 @@ class Tables:
 
     @cached_property
     def words(self) -> dict[str, str]:
-        """An Entry for each shape."""
+        """An KnownWord for each shape."""
         return self._read("words")
 
     @cached_property

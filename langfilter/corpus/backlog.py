@@ -10,7 +10,7 @@ from langfilter.urls import host_of
 
 @dataclass(frozen=True)
 class Left:
-    """URLs of one host that were left for one reason."""
+    """The URLs of one host that were left for one reason."""
 
     host: str
     """Empty for a row that stands for all the hosts that have no row of their own."""

@@ -1,12 +1,17 @@
-"""Writing files so that a kill or a full disk leaves no half of anything."""
+"""Writing files and opening databases so that a kill or a full disk leaves no half of anything."""
 
 import json
 import mmap
 import os
-from collections.abc import Iterator, Mapping
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from langfilter.errors import LangfilterError
+
+_CACHE_KIB = 16_384
 
 
 def append_whole(path: Path, data: bytes, *, sync: bool) -> int:
@@ -26,7 +31,7 @@ def append_whole(path: Path, data: bytes, *, sync: bool) -> int:
 
 
 def cut(path: Path, size: int) -> None:
-    # Loaders refuse an empty file.
+    """Truncate a file. Loaders refuse an empty one, so that is removed."""
     if size:
         os.truncate(path, size)
     else:
@@ -88,3 +93,46 @@ def to_line(data: Mapping[str, Any]) -> bytes:
     for character in "\x85\u2028\u2029":
         line = line.replace(character, f"\\u{ord(character):04x}")
     return line.encode("utf-8", "replace") + b"\n"
+
+
+def open_database(
+    path: Path,
+    schema: str,
+    version: int,
+    *,
+    migrate: Callable[[sqlite3.Connection], None] | None = None,
+    exclusive: bool = True,
+) -> sqlite3.Connection:
+    """Run ``schema`` on a new file, or ``migrate`` on an older one, all or nothing.
+
+    :param exclusive: No other process may read the file, which saves SQLite its lock calls.
+    """
+    try:
+        database = sqlite3.connect(path)
+        [found] = database.execute("PRAGMA user_version").fetchone()
+        if found > version:
+            raise LangfilterError(
+                f"{path} has schema version {found}, newer than this langfilter's {version}: "
+                "upgrade langfilter"
+            )
+        database.executescript(
+            f"PRAGMA locking_mode = {'EXCLUSIVE' if exclusive else 'NORMAL'};"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            f"PRAGMA cache_size = -{_CACHE_KIB};"
+        )
+        if not found:
+            database.executescript(f"BEGIN; {schema} PRAGMA user_version = {version}; COMMIT;")
+        elif found < version and migrate:
+            with database:
+                database.execute("BEGIN")
+                migrate(database)
+                database.execute(f"PRAGMA user_version = {version}")
+    except sqlite3.OperationalError as error:
+        raise LangfilterError(
+            f"cannot open {path} ({error}): check that the disk has free space"
+        ) from None
+    except sqlite3.DatabaseError as error:
+        raise LangfilterError(
+            f"{path} is damaged ({error}): move it away to go on. The corpus is safe"
+        ) from None
+    return database

@@ -19,7 +19,7 @@ from langfilter.corpus.files import append_whole, cut_half_line, sync_file, to_l
 from langfilter.corpus.index import Index, Position
 from langfilter.corpus.logs import FETCH_LOG, GONE_LOG, Fetch, Gone, read_gone
 from langfilter.corpus.manifest import SHARDS, SUMMARY, VERSION, claim_folder
-from langfilter.corpus.records import Record, completed, text_digest, timestamp
+from langfilter.corpus.records import Record, completed, text_digest
 from langfilter.corpus.shards import (
     is_compressed,
     number_of,
@@ -31,12 +31,13 @@ from langfilter.corpus.shards import (
 from langfilter.corpus.stats import DUPLICATE, Stats
 from langfilter.corpus.upgrade import old_shards, upgrade_shard
 from langfilter.errors import LangfilterError
+from langfilter.units import timestamp
 from langfilter.urls import url_id
 from langfilter.verdict import Verdict
 
 DEFAULT_SHARD_SIZE = 100_000_000
 
-_CHECKPOINT_EVERY = 5.0
+_CHECKPOINT_EVERY = 5.0  # Seconds.
 
 
 def _print_to_stderr(message: str) -> None:

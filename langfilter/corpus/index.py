@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from langfilter.corpus.database import open_database
+from langfilter.corpus.files import open_database
 from langfilter.corpus.logs import Gone
 from langfilter.corpus.records import Record
 from langfilter.corpus.stats import Stats

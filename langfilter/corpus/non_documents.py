@@ -1,14 +1,14 @@
-"""Telling responses that are no documents, whatever their language: errors, code and shells."""
+"""Telling responses that are no documents, whatever their language: errors and empty shells."""
 
 import re
 
 from langfilter.detection.scripts import ScriptCounts
+from langfilter.languages import any_phrase
 from langfilter.page import Page
-from langfilter.page.formats import Format
+from langfilter.page.parsing.formats import Format
+from langfilter.text import sentences
 
 SOFT_404 = "soft 404"
-SOURCE_CODE = "source code"
-STYLE_SHEET = "style sheet"
 NEEDS_FRAMES = "needs frames"
 NEEDS_JAVASCRIPT = "needs JavaScript"
 ONLY_BOILERPLATE = "only boilerplate"
@@ -18,30 +18,11 @@ PDF = "PDF"
 # with the saved pages and sites in view, so that a real page of two sentences is kept.
 _ONE_SENTENCE = 70
 _LONGEST_NOTICE = 1200
-_LONGEST_COUNTED = 5000  # So many characters are no notice, even if most are digits.
-
-_CODE_TYPES = re.compile(
-    r"(?:text|application)/(?:x-)?(?:(?:java|ecma|type|j|vb|shell)script|c(?:\+\+)?(?:src|hdr)?"
-    r"|(?:script\.)?(?:python|perl|ruby|sh|csh|tcl|lisp)|(?:httpd-)?php|java(?:-source)?|go|rust"
-    r"|haskell|ocaml|pascal|scala|scheme|csharp|fortran|asm|sql|diff|patch|makefile)(?:$|[;\s])"
-)
-_CODE_ENDINGS = tuple(
-    f".{ending}"
-    for ending in "js mjs cjs jsx ts tsx c h cc cpp hpp cs java kt go rs py pl pm rb sh bat el "
-    "hs ml lua sql swift diff patch".split()
-)
-_STYLE_ENDINGS = (".css", ".scss", ".less")
-_HTML_START = re.compile(r"\s*<(?:!doctype|!--|\?xml|html|head|body|title|meta|p\b|div|h\d)", re.I)
-_CODE_LINE = re.compile(
-    r"(?:[;{}]|\*/)$|^(?:/\*|//|#\s*(?:include|define|if|endif)|#!/|<\?php"
-    r"|(?:def|class|if|for|while) .*:$|import [\w.]+$|from [\w.]+ import |[\w.]+ = \S)"
-)
-_LINES_SAMPLED = 200
+_LONGEST_COUNTED = 5000  # Characters. A longer text is never a notice, so it is not counted.
 
 _NOT_FOUND = re.compile(
-    r"(?:ページ|ファイル|記事|コンテンツ|url|商品|情報)[はが、]*(?:見つかり|みつかり|存在し|ござい)ません"
-    r"|(?:page|file|url|article|post)(?: was| is)? (?:not|(?:can ?not|can.t|could not) be) found"
-    r"|(?:хуудас|хуудсыг|файл|мэдээ|мэдээлэл|нийтлэл)\w* (?:олдсонгүй|олдохгүй|байхгүй)"
+    any_phrase("not_found")
+    + r"|(?:page|file|url|article|post)(?: was| is)? (?:not|(?:can ?not|can.t|could not) be) found"
     r"|(?:页面|网页)(?:不存在|未找到)|找不到(?:页面|网页)",
     re.I,
 )
@@ -55,7 +36,6 @@ _ERROR_TITLE = re.compile(
 _TITLE_SEPARATOR = re.compile(r"[|｜:：«»·•–—()（）\[\]【】]| - ")
 _NUMBER_404 = re.compile(r"(?<![\d.,])404(?![\d.,])")
 
-_SENTENCE_END = re.compile(r"\n|(?<=[。！？!?…])|(?<=\.) ")
 _FRAMESET = re.compile("<frameset", re.I)
 _FRAMES_NOTICE = re.compile(
     r"(?=.*(?:フレーム|frame|фр[еэ]йм))(?=.*(?:ブラウザ|対応|browser|support|хөтөч|дэмж))", re.I
@@ -64,25 +44,9 @@ _SCRIPT_NOTICE = re.compile(
     r"(?=.*(?:java ?script|ジャバスクリプト))"
     r"(?=.*(?:有効|無効|必要|オンに|enable|disable|require|turn on|идэвх|шаардлага))"
     r"|\W*(?:(?:now )?loading|please wait)\b"
-    r"|.*(?:(?:読み?込み?|(?<!ダウン)(?<!アップ)ロード|ローディング)中|読み込んでいます"
-    r"|(?:しばらく|少々|少し)お待ち(?:ください|下さい)"
-    r"|(?:ачаалл?а?ж|ачаалагдаж|уншиж) байна\W*$|түр хүлээ)",
+    f"|.*(?:{any_phrase('loading')})",
     re.I,
 )
-
-
-def reason_if_code(page: Page, url: str) -> str | None:
-    """Tell code and style sheets, by type, name or lines. A page named like a file is a page."""
-    if page.format in (Format.FEED, Format.JSON) or _HTML_START.match(page.source):
-        return None
-    media_type = (page.content_type or "").strip().lower()
-    name = "" if page.format is Format.HTML and "html" in media_type else _file_name(url)
-    if media_type.startswith("text/css") or name.endswith(_STYLE_ENDINGS):
-        return STYLE_SHEET
-    if _CODE_TYPES.match(media_type) or name.endswith(_CODE_ENDINGS):
-        return SOURCE_CODE
-    is_listing = page.format is Format.TEXT and _has_lines_of_code(page.source)
-    return SOURCE_CODE if is_listing else None
 
 
 def reason_if_notice(page: Page) -> str | None:
@@ -117,18 +81,6 @@ def needs_javascript(page: Page) -> bool:
     return is_waiting or _is_shorter(page.text, _ONE_SENTENCE)
 
 
-def _file_name(url: str) -> str:
-    """Return the path in lower case, without the host: example.pl is no Perl script."""
-    return url.partition("?")[0].partition("//")[2].partition("/")[2].lower()
-
-
-def _has_lines_of_code(text: str) -> bool:
-    stripped = map(str.strip, text.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED])
-    lines = [line for line in stripped if line]
-    code = [line for line in lines if _CODE_LINE.search(line[-_LONGEST_NOTICE:])]
-    return len(code) > 2 and 3 * len(code) > 2 * len(lines)
-
-
 def _says_not_found(page: Page) -> bool:
     titles = f"{page.document.title[:_LONGEST_NOTICE]}|{page.title[:_LONGEST_NOTICE]}"
     return bool(
@@ -140,9 +92,9 @@ def _says_not_found(page: Page) -> bool:
 
 def _says_only(notice: re.Pattern[str], text: str, least_rest: int) -> bool:
     """Whether a text has such a notice, and beside it less than so many letters."""
-    sentences = _SENTENCE_END.split(text)
-    rest = [each for each in sentences if not notice.match(each[:_LONGEST_NOTICE])]
-    return len(rest) < len(sentences) and _is_shorter(" ".join(rest), least_rest)
+    said = sentences(text)
+    rest = [each for each in said if not notice.match(each[:_LONGEST_NOTICE])]
+    return len(rest) < len(said) and _is_shorter(" ".join(rest), least_rest)
 
 
 def _is_shorter(text: str, letters: int) -> bool:

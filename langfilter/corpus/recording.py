@@ -6,19 +6,17 @@ from datetime import datetime
 from typing import NamedTuple
 
 from langfilter.conversion import to_unicode
-from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, reason_if_code, reason_if_notice
-from langfilter.corpus.opt_out import preference_against_training
-from langfilter.corpus.records import Record, text_digest, timestamp
-from langfilter.detection.policy import Policy
+from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, reason_if_notice
+from langfilter.corpus.records import Record, text_digest
+from langfilter.corpus.source_code import reason_if_code
+from langfilter.languages import JAPANESE
 from langfilter.page import Page
-from langfilter.page.directives import directives
+from langfilter.robots import NOINDEX, directives, opt_out_of_response
+from langfilter.units import timestamp
 from langfilter.urls import resolve, url_id, without_noise
-from langfilter.verdict import JAPANESE, Reason, Verdict
+from langfilter.verdict import Policy, Reason, Verdict
 
-NOINDEX = "noindex"
 PARTIAL = "partial content"
-
-_TDM_RESERVATION = "tdm-reservation"
 
 
 class Capture(NamedTuple):
@@ -58,8 +56,7 @@ def record_or_drop(
         unwanted = _reason_if_no_document(page, capture, unwanted)
     if unwanted:
         return Dropped(url, unwanted, verdict, page.excerpt)
-    asked = robot_directives(page, capture)
-    if NOINDEX in asked:
+    if NOINDEX in directives(capture.headers, page.document.meta):
         return Dropped(url, NOINDEX, verdict)
 
     text = page.text if page.body else page.source
@@ -78,13 +75,9 @@ def record_or_drop(
         published_at=page.published and f"{page.published}T00:00:00.000Z",
         canonical_url=_canonical_url(page, capture.url),
         lang_share=float(verdict.share),
-        opt_out=_opt_out(page, capture, asked),
+        opt_out=opt_out_of_response(capture.url, capture.headers, page.document.meta)
+        or capture.site_opt_out,
     )
-
-
-def robot_directives(page: Page, capture: Capture) -> set[str]:
-    """Return what the headers and the meta tags ask of robots, such as ``nofollow``."""
-    return directives([*capture.header_values("x-robots-tag"), *page.document.robots])
 
 
 def reason_if_not_whole(capture: Capture) -> str | None:
@@ -118,14 +111,4 @@ def _reason_if_no_document(page: Page, capture: Capture, unwanted: str | None) -
 def _canonical_url(page: Page, url: str) -> str:
     if not (href := page.document.canonical.strip()):
         return ""
-    return without_noise(resolve(resolve(url, page.document.base) or url, href) or "")
-
-
-def _opt_out(page: Page, capture: Capture, asked: set[str]) -> str:
-    if "noai" in asked:
-        return "noai"
-    reservations = capture.header_values(_TDM_RESERVATION)
-    if "1" in map(str.strip, [*reservations, *page.document.meta.get(_TDM_RESERVATION, [])]):
-        return _TDM_RESERVATION
-    path = "/" + capture.url.partition("//")[2].partition("/")[2]
-    return preference_against_training(capture.headers, path) or capture.site_opt_out
+    return without_noise(resolve(page.document.base_url(url), href) or "")

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any, TypedDict, cast
 
 
@@ -37,13 +36,6 @@ def completed(fields: Mapping[str, Any]) -> Record:
     """
     own = {name: kind(fields.get(name) or kind()) for name, kind in _TYPES.items()}
     return cast(Record, {**own, **fields, **own})
-
-
-def timestamp(moment: datetime | None = None) -> str:
-    """Write a moment, by default the present one."""
-    # With milliseconds Arrow reads the column as strings, so it can also hold "".
-    moment = moment.astimezone(UTC) if moment else datetime.now(UTC)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def text_digest(text: str) -> bytes:

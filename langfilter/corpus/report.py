@@ -6,12 +6,16 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
 
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
 from langfilter.conversion import to_unicode
 from langfilter.corpus.backlog import Backlog
 from langfilter.corpus.manifest import SUMMARY, VERSION, read_languages
 from langfilter.corpus.stats import KEPT, LENGTH_BANDS, Stats
-from langfilter.corpus.templates import html_templates
+from langfilter.detection.scripts import ScriptCounts
 from langfilter.errors import LangfilterError
+from langfilter.languages import Script
+from langfilter.units import format_size
 
 REPORT = "report.html"
 
@@ -85,3 +89,21 @@ def _line(stats: Stats, column: int) -> str:
 
 def _moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
+
+
+def html_templates(*packages: str) -> Environment:
+    """Look for templates in the ``data`` folder of each package, and then in this one's."""
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(x, "data") for x in (*packages, "langfilter.corpus")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(size=format_size, number="{:,}".format)
+    environment.tests.update(vertical=is_vertical)
+    return environment
+
+
+def is_vertical(text: str) -> bool:
+    return ScriptCounts(text, len(text)).leader is Script.MONGOLIAN

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from langfilter.corpus.records import Record
-from langfilter.detection.scripts import Script
+from langfilter.languages import Script
 from langfilter.urls import host_of
 from langfilter.verdict import Verdict
 
@@ -159,7 +159,7 @@ class Stats:
             self._keep_samples(group, [{"url": url, "why": why, "title": title, "text": text}])
 
     def _keep_samples(self, group: str, more: list[dict[str, str]]) -> None:
-        """Keep the lowest hashes: a fair draw from all pages, whatever order they came in."""
+        """Keep the lowest hashes. That is a random sample, and the same in any order of pages."""
         ranked = {_rank_of(sample): sample for sample in (*self.samples.get(group, []), *more)}
         self.samples[group] = [ranked[rank] for rank in sorted(ranked)[:_MOST_SAMPLES]]
 

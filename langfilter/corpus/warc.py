@@ -1,4 +1,4 @@
-"""Keeping raw responses in WARC files."""
+"""Keeping raw responses in WARC files: https://iipc.github.io/warc-specifications/"""
 
 import os
 import secrets
@@ -16,7 +16,7 @@ from warcio.warcwriter import BufferWARCWriter
 from langfilter import __version__
 from langfilter.corpus.files import append_whole, cut
 
-_FILE_SIZE = 250_000_000
+_FILE_SIZE = 250_000_000  # Bytes.
 _OPEN = ".open"
 _GZIP = zlib.MAX_WBITS | 16
 _STEP = 1 << 14

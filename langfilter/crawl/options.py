@@ -3,7 +3,8 @@
 import hashlib
 import math
 import re
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -14,12 +15,18 @@ from langfilter.addon.settings import parse_boolean
 from langfilter.corpus.folder import DEFAULT_SHARD_SIZE
 from langfilter.crawl.seeds import read_seeds
 from langfilter.errors import LangfilterError
+from langfilter.frontier.explain import LIMITS
 from langfilter.frontier.options import FrontierOptions
-from langfilter.page.directives import AGENT
+from langfilter.languages import parse_languages
+from langfilter.robots import AGENT
 from langfilter.units import parse_duration, parse_size
-from langfilter.verdict import parse_languages
 
 _FOR_UNLIMITED_REQUESTS = 256
+_SECRET = re.compile(
+    r"(://[^/:@\s]*:)[^/\s]*(?=@)|([?&]password=)[^&]*"
+    r"|^((?:--set=|-s)?\w*(?:PASS|SECRET|TOKEN|_KEY|_PARAMS|_HEADERS)\w*=).*",
+    re.S,
+)
 
 
 @dataclass(frozen=True)
@@ -124,6 +131,22 @@ def parse_age(text: str) -> float:
     (0.0, 0.0, 86400.0)
     """
     return 0.0 if re.fullmatch(r"0+(?:\.0+)?[smhd]?", text.strip()) else parse_duration(text)
+
+
+def command_with(arguments: Sequence[str], option: str) -> str:
+    """Return the user's command with a limit lifted or a flag added, and with no password.
+
+    >>> command_with(["a.mn", "--max-depth", "2", "--redis=redis://:x@h"], "--max-depth")
+    "langfilter crawl a.mn '--redis=redis://:***@h'"
+    """
+    words = list(arguments)
+    if option in LIMITS:
+        pairs = zip(["", *words], words, strict=False)
+        words = [x for before, x in pairs if option not in (before, x.partition("=")[0])]
+    elif option and option not in words:
+        words.append(option)
+    hidden = [_SECRET.sub(r"\1\2\3***", word) for word in words]
+    return shlex.join(["langfilter", "crawl", *hidden])
 
 
 def _as_words(name: str, value: str) -> list[str]:

@@ -1,18 +1,23 @@
-"""Running a spider of this project to its end, in this process."""
+"""Running a spider of this project in this process: a whole crawl, or the fetch of one page."""
 
 import gc
 import logging
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
 
-from scrapy import Spider
-from scrapy.crawler import CrawlerProcess
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler, CrawlerProcess
+from scrapy.http import Response
 from scrapy.settings import Settings
 
 from langfilter.crawl import settings as project_settings
+from langfilter.crawl.components import install_network
+from langfilter.crawl.network.failures import diagnose
+from langfilter.crawl.options import CrawlOptions
 from langfilter.errors import LangfilterError
 
-# More than a usual page has. Those are freed with the page, so to scan them would gain nothing.
+# A usual page makes fewer objects than this, and frees them itself. So collections become rare.
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
@@ -48,3 +53,41 @@ def run_spider(
             raise
         raise LangfilterError(f"Scrapy cannot start ({error}): check each -s setting") from None
     return crawler.spider
+
+
+class _OnePageSpider(Spider):
+    name = "one-page"
+    options: CrawlOptions
+    outcome: Response | BaseException = KeyboardInterrupt()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        install_network(crawler.settings, spider.options)
+        return spider
+
+    async def start(self) -> AsyncIterator[Request]:
+        yield Request(self.options.seeds[0], errback=self._failed, dont_filter=True)
+
+    def admit(self, request: Request, ip_address: str) -> None:
+        """One request needs no limit on its server."""
+
+    def parse(self, response: Response, **kwargs: Any) -> None:
+        self.outcome = response
+
+    def _failed(self, failure: Any) -> None:
+        self.outcome = failure.value
+
+
+def fetch(url: str, languages: frozenset[str], *, allow_private: bool, verify: bool) -> Response:
+    options = CrawlOptions([url], languages, Path(), allow_private=allow_private, verify=verify)
+    overrides = {"REDIRECT_ENABLED": True, "HTTPERROR_ALLOW_ALL": True, "LOG_ENABLED": False}
+    outcome = run_spider(_OnePageSpider, overrides, {}, options=options).outcome
+    if isinstance(outcome, Response):
+        return outcome
+    if isinstance(outcome, KeyboardInterrupt):
+        raise outcome
+    _, cause, detail = diagnose(outcome)
+    raise LangfilterError(
+        f"cannot fetch {url} ({cause}: {detail}): check it, or save the page to a file"
+    )

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,14 +14,14 @@ from scrapy.settings import BaseSettings
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.shards import read_records
 from langfilter.corpus.warc import WarcArchive
-from langfilter.crawl.backlog import backlog_of
-from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.options import CrawlOptions, command_with
 from langfilter.errors import LangfilterError, missing_extra
 from langfilter.frontier.entries import Event
 from langfilter.frontier.frontier import Frontier
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.sqlite import SqliteStore
-from langfilter.frontier.store import Store
+from langfilter.frontier.store.base import Store
+from langfilter.frontier.store.sqlite import SqliteStore
+from langfilter.units import parse_moment
 from langfilter.urls import normalize
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 _MOST_NAMED = 5
 
 
-class Progress(NamedTuple):
+class CrawlProgress(NamedTuple):
     fetched: int
     kept: int
     text_bytes: int
@@ -91,7 +91,7 @@ class Run:
         except LangfilterError as error:
             self.failure = self.failure or str(error)
 
-    def tick(self) -> Progress:
+    def tick(self) -> CrawlProgress:
         """Do the housekeeping. Call it about once a second."""
         if not self.failure:
             with self.storing():
@@ -106,7 +106,7 @@ class Run:
         run = self.folder.run
         best = [(h, kept, run.hosts_fetched[h]) for h, kept in run.hosts_kept.most_common(5)]
         seconds = time.monotonic() - self._started_at
-        return Progress(
+        return CrawlProgress(
             run.fetched,
             run.kept,
             run.text_bytes,
@@ -124,7 +124,9 @@ class Run:
         with self.storing():
             self.queued = self.frontier.store.size()
             self.others_have_records = self.frontier.store.has_texts()
-            self.folder.backlog = backlog_of(self.frontier, self.options)
+            self.folder.backlog = self.frontier.backlog(
+                partial(command_with, self.options.arguments)
+            )
         with self.storing():
             if self.warc:
                 self.warc.close()
@@ -138,7 +140,7 @@ class Run:
 
     def _warn_of_strays(self) -> None:
         if hosts := self.frontier.strays():
-            named = ", ".join(hosts[:_MOST_NAMED]) + ", ..." * (len(hosts) > _MOST_NAMED)
+            named = ", ".join(hosts[:_MOST_NAMED]) + (", ..." if len(hosts) > _MOST_NAMED else "")
             logger.warning(
                 "The queue holds hosts that are no longer among the seeds (%s). "
                 "They are still crawled: give --exclude to leave them.",
@@ -150,14 +152,14 @@ def _fetch_times(folder: Path) -> Iterator[tuple[str, float]]:
     """Yield each record's URL, with the time of its fetch."""
     for record in read_records(folder):
         if url := normalize(record["url"]):
-            moment = record["fetched_at"]
-            yield url, datetime.fromisoformat(moment).timestamp() if moment else 0.0
+            moment = parse_moment(record["fetched_at"])
+            yield url, moment.timestamp() if moment else 0.0
 
 
 def _open_store(options: CrawlOptions, settings: BaseSettings) -> Store:
     if not options.redis:
         return SqliteStore(options.out / "frontier.sqlite")
     with missing_extra("redis"):
-        from langfilter.frontier.redis import RedisStore
+        from langfilter.frontier.store.redis import RedisStore
     parameters = settings.getdict("REDIS_PARAMS")
     return RedisStore.connect(options.redis, options.shared_name, options.languages, parameters)

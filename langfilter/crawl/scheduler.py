@@ -1,7 +1,7 @@
 """The frontier as a Scrapy scheduler."""
 
 import time
-from collections import OrderedDict, deque
+from collections import deque
 from typing import Any, Self
 
 from scrapy import Request, signals
@@ -9,10 +9,10 @@ from scrapy.core.downloader import Downloader
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from scrapy.utils.datatypes import LocalCache
 from twisted.internet.task import LoopingCall
 
-from langfilter.crawl.attempts import ATTEMPT_KEY, REISSUED, Attempt, Attempts
+from langfilter.caches import LruCache
+from langfilter.crawl.leases import ATTEMPT_KEY, REISSUED, Attempt, Leases
 from langfilter.crawl.links.sitemaps import SITEMAP_SIZE, may_be_a_sitemap
 from langfilter.crawl.run import Run
 from langfilter.frontier.entries import Failure, Found
@@ -21,10 +21,11 @@ from langfilter.urls import normalize
 progress = object()
 """A signal, sent every second with ``progress``."""
 
+# Seconds until the engine is woken to ask the frontier again.
 _SHORTEST_NAP = 0.02
 _LONGEST_NAP = 0.25
 _LONGEST_SHARED_NAP = 0.03  # Other workers free hosts without telling this one.
-_SITEMAP_PATIENCE = 4
+_SITEMAP_TIMEOUT_FACTOR = 4
 _MOST_REISSUES = 20
 _MOST_TEMPLATES = 10_000
 # Twisted keeps idle connections for four minutes, so on a broad crawl they would use up all
@@ -54,13 +55,14 @@ class FrontierScheduler(BaseScheduler):
         self._crawler = crawler
         self._spider = spider
         self._run: Run = spider.run
-        self._attempts: Attempts = spider.attempts
+        self._attempts: Leases = spider.attempts
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._ready: deque[Request] = deque()
         """Requests that other components made, and that need no new lease."""
-        self._templates: LocalCache[str, Request] = LocalCache(_MOST_TEMPLATES)
-        """By URL, those that wait for one."""
-        self._kept_alive: OrderedDict[str, float] = OrderedDict()
+        self._templates: LruCache[str, Request] = LruCache(_MOST_TEMPLATES)
+        """By URL, the requests of other components that wait in the frontier for a lease."""
+        self._kept_alive: LruCache[str, float] = LruCache(_MOST_KEPT_ALIVE)
+        """When each host that keeps its connection was last asked."""
         self._wake_up = Request("data:,wake-up", dont_filter=True)
         self._alarm: Any = None
         self._ticker: Any = LoopingCall(self._tick)
@@ -87,7 +89,7 @@ class FrontierScheduler(BaseScheduler):
         try:
             with self._run.storing():
                 if lease := self._run.frontier.lease():
-                    template = self._templates.pop(lease.url, None) or Request(lease.url)
+                    template = self._templates.pop(lease.url) or Request(lease.url)
                     return self._prepared(template, self._attempts.open(lease))
                 self._set_alarm()
         except Exception as error:  # The engine would log it and ask again, for ever.
@@ -142,9 +144,10 @@ class FrontierScheduler(BaseScheduler):
         timeout = self._timeout
         if may_be_a_sitemap(lease):
             meta.setdefault("download_maxsize", SITEMAP_SIZE)
-            timeout *= _SITEMAP_PATIENCE
+            timeout *= _SITEMAP_TIMEOUT_FACTOR
         timeout = meta.get("download_timeout", timeout)
         meta["download_timeout"] = min(timeout, max(0.0, self._run.seconds_left) + 1)
+        # https://www.rfc-editor.org/rfc/rfc9110#section-13.1
         if lease.etag:
             headers.setdefault("If-None-Match", lease.etag.encode("latin-1"))
         if lease.last_modified:
@@ -154,13 +157,11 @@ class FrontierScheduler(BaseScheduler):
         return request
 
     def _may_keep_alive(self, host: str) -> bool:
-        hosts, now = self._kept_alive, time.monotonic()
-        while hosts and next(iter(hosts.values())) < now - _IDLE_CONNECTION_LIFE:
-            hosts.popitem(last=False)
-        if host not in hosts and len(hosts) >= _MOST_KEPT_ALIVE:
+        now, longest_idle = time.monotonic(), self._kept_alive.next_to_go()
+        has_room = longest_idle is None or longest_idle < now - _IDLE_CONNECTION_LIFE
+        if host not in self._kept_alive and not has_room:
             return False
-        hosts[host] = now
-        hosts.move_to_end(host)
+        self._kept_alive[host] = now
         return True
 
     def _set_alarm(self) -> None:

@@ -44,7 +44,8 @@ def read_seeds(urls: Iterable[str], path: Path | None, languages: frozenset[str]
 
     seeds = {name: parse_seed(text) for name, text in given}
     if wrong := [name for name, seed in seeds.items() if seed is None]:
-        more = f" and {len(wrong) - _MOST_NAMED_LINES} more" * (len(wrong) > _MOST_NAMED_LINES)
+        unnamed = len(wrong) - _MOST_NAMED_LINES
+        more = f" and {unnamed} more" if unnamed > 0 else ""
         raise LangfilterError(
             f"not an http or https URL: {', '.join(wrong[:_MOST_NAMED_LINES])}{more}. "
             "Give one URL a line, such as https://example.mn/"
@@ -85,14 +86,14 @@ def _seeds_of_file(file: Path) -> Iterable[tuple[int, str]]:
 
 def _url_column(text: str) -> Iterator[tuple[int, str]]:
     """Read the column with the most URLs, from below its headings."""
-    lines = [line * (not line.lstrip().startswith("#")) for line in text.splitlines(keepends=True)]
+    lines = ["" if x.lstrip().startswith("#") else x for x in text.splitlines(keepends=True)]
     delimiter = max("\t,;", key=lambda mark: sum(mark in line for line in lines))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows = [(reader.line_num, [_COMMENT.sub("", cell).strip() for cell in row]) for row in reader]
     urls: Counter[int] = Counter()
     for _, cells in rows:
         # A name such as "News.mn" passes for a host, so a scheme counts for more.
-        urls.update({at: 1 + 2 * ("://" in x) for at, x in enumerate(cells) if parse_seed(x)})
+        urls.update({at: 3 if "://" in x else 1 for at, x in enumerate(cells) if parse_seed(x)})
     column, is_heading = max(urls, key=urls.__getitem__, default=0), bool(urls)
     for number, cells in rows:
         cell = "".join(cells[column : column + 1])

@@ -1,7 +1,7 @@
 """The Scrapy project's settings, in place of defaults that are unfit for the open web.
 
 The user may change any of them. The components that a crawl cannot do without are in
-``installation.py``.
+``components.py``.
 """
 
 from scrapy.settings import default_settings

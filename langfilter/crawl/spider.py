@@ -13,13 +13,13 @@ from langfilter.addon.responses import headers_of
 from langfilter.addon.settings import config_of
 from langfilter.corpus.records import Record
 from langfilter.corpus.warc import RawResponse
-from langfilter.crawl.attempts import Attempts
-from langfilter.crawl.installation import ignored_settings, install_crawl
+from langfilter.crawl.components import ignored_settings, install_crawl
+from langfilter.crawl.leases import Leases
 from langfilter.crawl.links.sitemaps import may_be_a_sitemap
 from langfilter.crawl.options import CrawlOptions
-from langfilter.crawl.rendering import Rendering
+from langfilter.crawl.render.downloads import Rendering
+from langfilter.crawl.responses import ResponseReader
 from langfilter.crawl.run import Run
-from langfilter.crawl.visits import Visits
 from langfilter.frontier.entries import Kind
 
 logger = logging.getLogger(__name__)
@@ -38,16 +38,16 @@ _NOT_TEXT_TYPES = (
 
 
 class ServerBusy(IgnoreRequest):
-    """The request's IP address has had its share for the moment."""
+    """The request's IP ip_address has had its share for the moment."""
 
 
 class CorpusSpider(Spider):
     name = "corpus"
     options: CrawlOptions
     run: Run
-    attempts: Attempts
+    attempts: Leases
     _rendering: Rendering | None
-    _visits: Visits
+    _reader: ResponseReader
 
     @classmethod
     def from_crawler(
@@ -62,10 +62,12 @@ class CorpusSpider(Spider):
         config = config_of(crawler)
         for warning in warnings:
             logger.warning("%s", warning)
-        spider._rendering = Rendering(crawler) if options.render else None
+        spider._rendering = (
+            Rendering(crawler, frontier_options.robots_agent) if options.render else None
+        )
         spider.run = Run(options, frontier_options, crawler.settings)
-        spider.attempts = Attempts(spider.run)
-        spider._visits = Visits(spider.run, spider.attempts, config, spider._rendering)
+        spider.attempts = Leases(spider.run)
+        spider._reader = ResponseReader(spider.run, spider.attempts, config, spider._rendering)
         crawler.signals.connect(spider._stop_at_headers, signals.headers_received)
         crawler.signals.connect(spider._note_download, signals.response_downloaded)
         return spider
@@ -75,11 +77,11 @@ class CorpusSpider(Spider):
         return
         yield
 
-    def admit(self, request: Request, address: str) -> None:
-        """Keep to the limit for one IP address. The guard calls it just before connecting."""
+    def admit(self, request: Request, ip_address: str) -> None:
+        """Keep to the limit for one IP ip_address. The guard calls it just before connecting."""
         if (attempt := self.attempts.of(request)) and not attempt.is_admitted:
             with self.run.storing():
-                attempt.is_admitted = self.run.frontier.admit(attempt.lease, address)
+                attempt.is_admitted = self.run.frontier.admit(attempt.lease, ip_address)
             if not attempt.is_admitted:
                 self.attempts.withdraw(attempt)
                 raise ServerBusy
@@ -88,14 +90,14 @@ class CorpusSpider(Spider):
         record = None
         if (attempt := self.attempts.of(response.request)) and not self.run.failure:
             with self.attempts.handling(attempt):
-                record = await self._visits.answered(attempt, response)
+                record = await self._reader.answered(attempt, response)
         if record:
             yield record
 
     def handle_failure(self, failure: Any) -> None:
         if (attempt := self.attempts.of(failure.request)) and not self.run.failure:
             with self.attempts.handling(attempt):
-                self._visits.unanswered(attempt, failure.value)
+                self._reader.unanswered(attempt, failure.value)
 
     async def closed(self, reason: str) -> None:
         self.run.close(reason)

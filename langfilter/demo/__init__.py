@@ -15,12 +15,13 @@ from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.process import run_spider
 from langfilter.crawl.spider import CorpusSpider
 from langfilter.errors import LangfilterError
-from langfilter.verdict import ALL, Verdict
+from langfilter.languages import ALL
+from langfilter.verdict import Verdict
 
 SITE = Path(__file__).parent / "site"
 
 
-class Visit(NamedTuple):
+class DemoPage(NamedTuple):
     path: str
     verdict: Verdict
     is_kept: bool
@@ -31,7 +32,7 @@ class _QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-def crawl_demo_site(out: Path) -> list[Visit]:
+def crawl_demo_site(out: Path) -> list[DemoPage]:
     responses: list[Response] = []
     kept: set[str] = set()
 
@@ -56,4 +57,4 @@ def crawl_demo_site(out: Path) -> list[Visit]:
     if not kept:
         raise LangfilterError(f"the demo kept nothing: {dict(spider.run.folder.run.errors)}")
     verdicts = {x.url: verdict for x in responses if (verdict := response_verdict(x))}
-    return [Visit(url.removeprefix(origin), v, url in kept) for url, v in verdicts.items()]
+    return [DemoPage(url.removeprefix(origin), v, url in kept) for url, v in verdicts.items()]

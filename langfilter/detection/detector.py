@@ -1,29 +1,29 @@
 """The one path from bytes or text to a Verdict."""
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from langfilter.detection.byte_filter import may_be_in
 from langfilter.detection.dominant import LEAST_LETTERS, Dominant, main_content, whole_page
 from langfilter.detection.japanese.detector import DEFAULT_THRESHOLD, confirmation_ratio, prior
 from langfilter.detection.japanese.published import published_confidence
 from langfilter.detection.mongolian.matcher import Match, Matcher
 from langfilter.detection.mongolian.profile import Profile
 from langfilter.detection.ngrams import NgramTable
-from langfilter.detection.prefilter import deciding_part, without_wanted_script
-from langfilter.detection.scripts import Script
+from langfilter.detection.prefilter import may_be_in
+from langfilter.detection.shortcuts import deciding_part, without_wanted_script
 from langfilter.errors import LangfilterError
+from langfilter.languages import JAPANESE, TRADITIONAL, Script
 from langfilter.page import SIZE_LIMIT, Page
-from langfilter.page.formats import Format
-from langfilter.verdict import ALL, JAPANESE, TRADITIONAL, Reason, Verdict
+from langfilter.page.parsing.formats import Format
+from langfilter.verdict import Reason, Verdict
 
 JAPANESE_METHODS = ("default", "published")
 
-_CLEAR = 0.3  # A shortcut is taken only this far from every threshold.
+_CLEAR = 0.3  # The second shortcut is taken only if its ratio is this far from every threshold.
 _UNREADABLE_RULES = {
     Reason.NOT_TEXT: "the content is binary",
     Reason.TOO_LARGE: f"the content is over {SIZE_LIMIT >> 20} MiB",
@@ -35,7 +35,7 @@ _Facts = dict[str, Any]
 
 class _Finding(NamedTuple):
     verdict: Verdict
-    clearance: float = math.inf
+    margin: float = math.inf
     """How far the measures are from any threshold."""
 
 
@@ -81,31 +81,38 @@ class Detector:
         """Judge a page, without finding its main content if that could not change the answer."""
         return self._finish(page, self.shortcut(page) or self._judge_content(page))
 
-    def judge(self, page: Page, wanted: Container[str] = ALL, *, quick: bool = True) -> Verdict:
-        """Judge a page whose text may be stored: a wanted language is named only on that text.
+    def judge(self, page: Page, *, quick: bool = True) -> Verdict:
+        """Judge a page whose text may be stored: a language is named only on that text.
 
-        With ``quick`` off, no other verdict takes a shortcut either.
+        With ``quick`` off, a page whose bytes rule out our languages is read in full too.
         """
-        verdict = self.shortcut(page, never=wanted) if quick and not page.is_content_read else None
+        verdict = self._judge_opening(page) if quick and not page.is_content_read else None
         return self._finish(page, verdict or self._judge_content(page))
 
-    def shortcut(self, page: Page, never: Container[str] = ()) -> Verdict | None:
+    def shortcut(self, page: Page) -> Verdict | None:
         """Return the verdict, if it is the same whichever part of the page is the main content."""
+        return self._judge_opening(page) or self._judge_whole_page(page)
+
+    def _judge_opening(self, page: Page) -> Verdict | None:
         if page.unreadable or page.format is Format.TEXT:
             return None
-        if opening := without_wanted_script(page):
-            return self._judge_dominant(page, opening).verdict
+        opening = without_wanted_script(page)
+        return self._judge_dominant(page, opening).verdict if opening else None
+
+    def _judge_whole_page(self, page: Page) -> Verdict | None:
+        """Without this, ``detect`` takes 1.6 times as long. It saves nothing for a stored page."""
+        if page.unreadable or page.format is Format.TEXT:
+            return None
         whole = whole_page(page)
-        verdict, clearance = self._judge_dominant(page, whole)
-        # The confidence here is only an estimate, so it must not decide.
-        is_barred = verdict.language and (self.min_confidence or verdict.language in never)
-        if is_barred or clearance < _CLEAR:
+        verdict, margin = self._judge_dominant(page, whole)
+        # The confidence here is only an estimate, so it must not be held against a minimum.
+        if (verdict.language and self.min_confidence) or margin < _CLEAR:
             return None
         part = deciding_part(page, whole, verdict.language)
         if part is None or part is whole:
             return verdict if part else None
-        second, clearance = self._judge_dominant(page, part)
-        return verdict if second.language == verdict.language and clearance >= _CLEAR else None
+        second, margin = self._judge_dominant(page, part)
+        return verdict if second.language == verdict.language and margin >= _CLEAR else None
 
     def _judge_content(self, page: Page) -> Verdict:
         if page.unreadable:
@@ -145,7 +152,7 @@ class Detector:
         if dominant.script is Script.CJK:
             return self._judge_japanese(dominant, facts)
         if match := self.match(dominant):
-            return _Finding(_judge_mongolian(dominant, match, facts), match.clearance)
+            return _Finding(_judge_mongolian(dominant, match, facts), match.margin)
         return _Finding(_refused(f"the main content is in {dominant.script} script", facts))
 
     def _judge_japanese(self, dominant: Dominant, facts: _Facts) -> _Finding:
@@ -159,7 +166,7 @@ class Detector:
         return _Finding(verdict, abs(total - threshold))
 
     def _as_published(self, page: Page, verdict: Verdict) -> Verdict:
-        """Let the published procedure have the say on Japanese."""
+        """Let the published procedure decide whether the page is Japanese."""
         label_prior, ratio = published_confidence(page.body)
         total, threshold = label_prior + ratio, self.japanese_threshold
         rule = f"as published, prior + ratio = {total:.3f}"

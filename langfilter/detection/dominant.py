@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from itertools import filterfalse
 
 from langfilter.detection.sampling import windows
-from langfilter.detection.scripts import Script, ScriptCounts, share_of
+from langfilter.detection.scripts import ScriptCounts, share_of
+from langfilter.languages import Script
 from langfilter.page import Page
-from langfilter.page.blocks import Kind
+from langfilter.page.parsing.blocks import TextKind
 
 LEAST_LETTERS = 10  # Or four kanji or kana.
 
 # Quotations and code are often in another language than the page that shows them.
-_WEIGHTS = {Kind.PROSE: 1.0, Kind.QUOTATION: 0.3, Kind.CODE: 0.25}
-_LATIN_IN_CODE = 0.3
+_WEIGHTS = {TextKind.PROSE: 1.0, TextKind.QUOTATION: 0.3, TextKind.CODE: 0.25}
+_LATIN_IN_CODE = 0.3  # A further weight, since keywords are in no language.
 _URL = re.compile(r"http[s]?://[!-~]+")
+# In characters.
 _CONTENT_SAMPLE = 4096
 _PAGE_SAMPLE = 384
 _WINDOW = 512
@@ -26,7 +28,7 @@ _MOST_READ = 12_000
 class Dominant:
     script: Script
     text: str
-    """The part of the text that has the most to say in that script."""
+    """Whichever of the prose, the quotations and the code has the most text in that script."""
     strength: float
     """The script's share of the text that was judged."""
     share: float
@@ -52,12 +54,12 @@ def whole_page(page: Page) -> Dominant:
 
 def main_content(page: Page) -> Dominant:
     """Find the dominant script of ``page.text``."""
-    lines: dict[Kind, list[str]] = defaultdict(list)
+    lines: dict[TextKind, list[str]] = defaultdict(list)
     blocks = page.document.layout.blocks
     for block in page.content or [block for block in blocks if not block.is_notice] or blocks:
         lines[block.box.kind].append(block.text)
     if not page.content:  # A frameset or a picture may have only its title to go by.
-        lines[Kind.PROSE].append(page.document.title)
+        lines[TextKind.PROSE].append(page.document.title)
 
     parts: dict[str, dict[Script, float]] = {"": dict.fromkeys(Script, 0.0)}
     letters = parts[""].copy()
@@ -65,7 +67,7 @@ def main_content(page: Page) -> Dominant:
         # A label that is repeated under every entry counts once.
         text = _URL.sub(" ", "\n".join(dict.fromkeys(texts)))
         counts = ScriptCounts(text, _CONTENT_SAMPLE)
-        if kind is Kind.CODE:
+        if kind is TextKind.CODE:
             counts.weights[Script.LATIN] *= _LATIN_IN_CODE
         parts[text] = {script: _WEIGHTS[kind] * each for script, each in counts.weights.items()}
         letters = {script: letters[script] + each for script, each in counts.letters.items()}

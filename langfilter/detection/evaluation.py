@@ -7,16 +7,15 @@ from typing import Any
 
 from langfilter.detection.detector import Detector
 from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE
-from langfilter.detection.scripts import Script
+from langfilter.languages import CYRILLIC, JAPANESE, LANGUAGES, TRADITIONAL, Script
 from langfilter.page import Page
-from langfilter.verdict import CYRILLIC, JAPANESE, TRADITIONAL, Verdict
+from langfilter.verdict import Verdict
 
 ANY = "all"
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.99)
 
 _JAPANESE_STEPS = (-0.3, -0.15, 0.0, 0.15, 0.3)
 _MONGOLIAN_STEPS = (-0.4, -0.2, -0.1, 0.0, 0.1)
-_SCRIPTS = {JAPANESE: Script.CJK, TRADITIONAL: Script.MONGOLIAN, CYRILLIC: Script.CYRILLIC}
 
 
 @dataclass
@@ -38,8 +37,10 @@ class Score:
         if is_claimed and found in meant:
             self.right += 1
         else:
-            self.wrong += is_claimed
-            self.missed += bool(meant) if language == ANY else language in meant
+            if is_claimed:
+                self.wrong += 1
+            if language in meant or (language == ANY and meant):
+                self.missed += 1
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Evaluation:
     def __init__(self, detector_options: dict[str, Any]) -> None:
         self._detector = Detector(**detector_options)
         self.documents = 0
-        self.scores = {language: Score() for language in (*_SCRIPTS, ANY)}
+        self.scores = {language: Score() for language in (*LANGUAGES, ANY)}
         self.confusions: Counter[tuple[str, str]] = Counter()
         """By label and wrong answer."""
         self.bands: dict[float, Score] = defaultdict(Score)
@@ -77,7 +78,7 @@ class Evaluation:
         if found:
             self.bands[band_of(verdict.confidence)].count(ANY, meant, found)
         for trial in self.trials:
-            can_differ = trial.language == ANY or verdict.script == _SCRIPTS[trial.language]
+            can_differ = trial.language == ANY or verdict.script == LANGUAGES[trial.language].script
             answer = trial.detector.judge(page).language if can_differ else found
             trial.score.count(trial.language, meant, answer)
         if found in meant or not (found or meant):
@@ -114,10 +115,6 @@ def languages_meant(label: str) -> set[str]:
     >>> languages_meant("ja-JP"), languages_meant("khk_Cyrl"), languages_meant("mnc-Mong")
     ({'ja'}, {'mn-Cyrl'}, set())
     """
-    language, *rest = re.split("[-_ ]", label.lower())
-    if language in ("ja", "jp", "jpn", "japanese"):
-        return {JAPANESE}
-    if language not in ("mn", "mon", "khk", "mvf", "mongolian"):
-        return set()
-    both = {TRADITIONAL, CYRILLIC}
-    return {tag for tag in both if tag[3:].lower() in rest} or both
+    name, *subtags = re.split("[-_ ]", label.lower())
+    named = {tag for tag, language in LANGUAGES.items() if name in language.labels}
+    return {tag for tag in named if tag.partition("-")[2].lower() in subtags} or named

@@ -1,128 +1,147 @@
-"""The two shortcuts, by which a page is judged without finding its main content."""
+"""Refusing, on its bytes and without a parse, a page that cannot be in a wanted language.
+
+A page needs letters of the language's script. A long page also needs one sign of the language
+itself, because a few stray letters there are a menu of languages, a name or an icon. The detector
+holds every page to the same test, so refusing early never changes what is kept.
+"""
 
 import re
-from copy import copy
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 
-from langfilter.detection.byte_filter import may_be_in
-from langfilter.detection.dominant import Dominant, of_text
 from langfilter.detection.japanese.detector import confirmation_ratio
-from langfilter.detection.sampling import windows
-from langfilter.detection.scripts import CJK_WEIGHT, Script, ScriptCounts, letters_of
-from langfilter.page import Page
-from langfilter.page.text import size_of
-from langfilter.verdict import ALL, CYRILLIC, JAPANESE, TRADITIONAL
-
-_KANA = "\u3041-\u30fa\uff66-\uff9f"
-_VOWELS = "өүєїӨҮЄЇ"
-_CJK, _CYRILLIC, _MONGOLIAN = map(letters_of, (Script.CJK, Script.CYRILLIC, Script.MONGOLIAN))
-
-# No sentence of a language goes this many characters without one of its marks.
-_MARKS = {JAPANESE: (_KANA, 20), CYRILLIC: (f"{_VOWELS}эЭ", 35), TRADITIONAL: (_MONGOLIAN, 20)}
-# Passing over the marked text within one match is faster than a search that starts at each mark.
-_UNMARKED = {
-    tag: re.compile(f"(?:[^{marks}]{{0,{least - 1}}}+[{marks}]++|(?!))*+([^{marks}]{{{least},}})?")
-    for tag, (marks, least) in _MARKS.items()
-}
-# Running text, as opposed to names and menus: words without capitals, or a Chinese clause.
-_WORD = f"[{_MONGOLIAN}\u180b-\u180e\u202fa-zß-ÿĀ-ɏά-ώа-џ\u0590-\u0e7f\uac00-\ud7a3]++[,.᠂᠃]?"
-_PROSE = re.compile(rf" (?:{_WORD} ){{4,}}+|(?<![{_CJK}])[{_CJK}]{{6,}}+[，。！？]")
-_MAY_BE_BOILERPLATE = (
-    "a, aside, nav, header, footer, form, select, blockquote, pre, [hidden], "
-    + ", ".join(
-        f"[{attribute}*={name} i]"
-        for attribute in ("id", "class")
-        for name in ("side", "comment", "foot", "cookie", "consent")
-    )
+from langfilter.detection.sampling import spread
+from langfilter.languages import (
+    ALL,
+    JAPANESE,
+    LANGUAGES,
+    SCRIPT_LETTERS,
+    Script,
+    letters_of,
 )
+from langfilter.page import Page
+from langfilter.page.decoding.encoding import Decoded
+from langfilter.page.decoding.escapes import around
 
-# Beside another language in the same script, only some letters speak for ours.
-_SCRIPTS = {JAPANESE: Script.CJK, CYRILLIC: Script.CYRILLIC, TRADITIONAL: Script.MONGOLIAN}
-_LETTERS = {tag: re.compile(f"[{letters_of(script)}]") for tag, script in _SCRIPTS.items()}
-_SIGNS = _LETTERS | {JAPANESE: re.compile(f"[{_KANA}]"), CYRILLIC: re.compile(f"[{_VOWELS}]")}
-_LETTERS_PER_SIGN = 8
+LONG_PAGE_BYTES = 2048
 
-# Fitted so that the shortcuts agree with the full path on every saved page and case.
-_LEAST_OPENING_LETTERS = 20
-_LEAST_LETTERS = 100
-_LEAST_CONTENT_LETTERS = 20
-_MOST_STRAY_LETTERS = 8
-_MOST_UNMARKED_SHARE = 0.25
-_OUTWEIGHS_OTHERS = 4
-_OUTWEIGHS_OURS = 15  # Higher, since a wrong refusal loses a page.
-_NEARLY_ALL = 0.9
-_SAMPLE = 256
-_WINDOW = 256
-_WINDOWS_IN_PART = 12
+_FIRST_WORDS_BYTES = 256
+_SIGNS = {tag: [*map(re.compile, each.signs.in_source)] for tag, each in LANGUAGES.items()}
+# Japanese without hiragana needs more letters than a menu of languages has, in one run or in all.
+# They must not all be Chinese.
+_KANA_AND_KANJI = [range(0x3041, 0xA000), range(0xFF66, 0xFFA0)]
+_CJK_RUN = re.compile(f"[{letters_of(Script.CJK)}]" * 2 + "+")
+_LEAST_RUN = 5
+_LEAST_IN_ALL = 40
+_LEAST_JAPANESE_SHARE = 0.2
+_PIECE_BYTES = 2048
+_OVERLAP_BYTES = 3 * _LEAST_RUN - 1  # So that a run on the border is whole in one piece.
+_ENOUGH_RUNS = 100
 
-
-def without_wanted_script(page: Page) -> Dominant | None:
-    """Return the dominant script of a page's first words, if its bytes rule out our languages."""
-    if any(may_be_in(language, page.decoded) for language in _SCRIPTS):
-        return None
-    opening = of_text(page.opening)
-    return opening if opening.letters >= _LEAST_OPENING_LETTERS else None
+_GAP = re.compile("[ \n>-]+")
+_SPELLED_OUT = re.compile(f">[^ \n>-](?:[ \n>-]++[{letters_of(*SCRIPT_LETTERS)}]){{9}}")
+# Without these, little is left of a page but its words in other scripts.
+_NOT_BETWEEN_WORDS = bytes(set(range(0x80)) - set(b" \n>-"))
 
 
-def deciding_part(page: Page, whole: Dominant, language: str | None) -> Dominant | None:
-    """Return the text that has to confirm the whole page's language.
+class Prefilter:
+    """:param trusts_labels: The Japanese method can pass a page on its charset label alone.
 
-    It is ``None`` if another language has enough text, anywhere, to be the main content.
+    >>> from langfilter import read_page
+    >>> refuses = Prefilter({"ja"}).refuses
+    >>> refuses(read_page(b"<p>Closed today")), refuses(read_page(b"<p>&#20241;&#12415;"))
+    (True, False)
     """
-    if whole.letters <= _LEAST_LETTERS:
-        return None
-    text = page.document.text
-    rivals = [tag for tag in ALL - {language} if may_be_in(tag, page.decoded)]
-    ours = sum(_letters_in(tag, text, whole.script) for tag in rivals)
-    if language:
-        part = _likely_content(page, whole)
-        is_sure = part.letters > max(_LEAST_CONTENT_LETTERS, _OUTWEIGHS_OTHERS * ours)
-        return part if is_sure and _outweighs_others(language, text, whole, part) else None
-    if ours <= _MOST_STRAY_LETTERS:
-        return whole
-    least = _OUTWEIGHS_OURS * ours
-    if whole.letters <= least:
-        return None
-    part = _likely_content(page, whole)
-    return part if part.letters > least else None
+
+    def __init__(self, languages: Iterable[str] = ALL, *, trusts_labels: bool = False) -> None:
+        self._languages = sorted(languages)
+        self._is_off = trusts_labels and JAPANESE in self._languages
+
+    def refuses(self, page: Page) -> bool:
+        """Whether the detector would surely name no wanted language. Unreadable pages pass."""
+        if self._is_off or page.unreadable:
+            return False
+        return not any(may_be_in(language, page.decoded) for language in self._languages)
 
 
-def _likely_content(page: Page, whole: Dominant) -> Dominant:
-    if not page.document.has_boilerplate:
-        return whole
-    root = page.document.root
-    body = root.find("main") or root.find("body") or root
-    text = copy(body).remove(_MAY_BE_BOILERPLATE).text
-    if len(page.document.text) - len(text) < (1 - _NEARLY_ALL) * whole.letters / CJK_WEIGHT:
-        return whole  # Too little was removed for a second count to be needed.
-    part = of_text(text)
-    return whole if part.letters > _NEARLY_ALL * whole.letters else part
+@lru_cache(maxsize=len(ALL))  # The filter, the shortcut and the verdict all ask about one page.
+def may_be_in(language: str, decoded: Decoded) -> bool:
+    """Whether a source holds what any text in a language does, as itself or as escapes."""
+    is_short = len(decoded.utf8) < LONG_PAGE_BYTES
+    return _may_hold(language, decoded.utf8, is_short) or _may_hold(
+        language, decoded.escapes.utf8, is_short
+    )
 
 
-def _outweighs_others(language: str, text: str, whole: Dominant, part: Dominant) -> bool:
-    """Whether the page has too little of other languages for them to be its main content."""
-    # The windows are so close that no passage can hide between them and outweigh the part.
-    sample = windows(text, _WINDOW, stride=len(part.text) // _WINDOWS_IN_PART)
-    scale = len(text) / len(sample)
-    unmarked = _unmarked(" ".join(sample.split()), language)
-    if _OUTWEIGHS_OTHERS * scale * sum(map(size_of, _PROSE.findall(unmarked))) >= part.letters:
+def _may_hold(language: str, utf8: bytes, is_short: bool) -> bool:
+    if utf8.isascii():
         return False
-    weights = ScriptCounts(unmarked, _SAMPLE).weights
-    most = _MOST_UNMARKED_SHARE * whole.letters / scale
-    if sum(weights.values()) <= most:
+    starts = _find_letters(utf8, *LANGUAGES[language].signs.in_every_sign)
+    if any(is_short or _has_sign_near(language, utf8, start) for start in starts):
         return True
-    # Lists of Japanese names go far without kana.
-    is_only_kanji = language == JAPANESE and sum(weights.values()) - weights[Script.CJK] <= most
-    return is_only_kanji and confirmation_ratio(unmarked) > _NEARLY_ALL
+    if language != JAPANESE or next(_find_letters(utf8, *_KANA_AND_KANJI), None) is None:
+        return False
+    return is_short or _has_japanese_kanji(utf8)
 
 
-def _letters_in(language: str, text: str, dominant: Script) -> int:
-    if _SCRIPTS[language] is dominant:
-        return _LETTERS_PER_SIGN * len(_SIGNS[language].findall(text))
-    return len(_LETTERS[language].findall(text))
+def _find_letters(utf8: bytes, *letters: range) -> Iterator[int]:
+    """Yield where the letters first occur, once for each first byte that they have."""
+    for first, pattern in _first_bytes(letters):
+        start = utf8.find(first)
+        if start >= 0:
+            end = utf8.rfind(first) + 2
+            if letter := pattern.search(utf8, start, end):
+                yield letter.start()
 
 
-def _unmarked(text: str, language: str) -> str:
-    if language == CYRILLIC:  # A passage may have only back vowels, but then it has other signs.
-        for sign in ("аа", "оо", "уу", "ын ", "ийн"):
-            text = text.replace(sign, "э")
-    return "\n".join(_UNMARKED[language].findall(text))
+def _has_sign_near(language: str, utf8: bytes, start: int) -> bool:
+    """Look for a sign among the letters that have the same first byte as the one at ``start``."""
+    # A page that is in the language mostly has a sign in its first words.
+    if _has_sign(language, _words(utf8[start : start + _FIRST_WORDS_BYTES])):
+        return True
+    words = _words(around(utf8, utf8[start]))
+    if _has_sign(language, words):
+        return True
+    # Some word processors put every letter in a tag of its own.
+    return bool(_SPELLED_OUT.search(words)) and _has_sign(language, _GAP.sub("", _words(utf8)))
+
+
+def _words(utf8: bytes) -> str:
+    return utf8.translate(None, _NOT_BETWEEN_WORDS).decode("utf-8", "ignore")
+
+
+def _has_sign(language: str, words: str) -> bool:
+    if LANGUAGES[language].script is Script.CYRILLIC:  # The other scripts have no capitals.
+        words = words.lower()
+    return any(sign.search(words) for sign in _SIGNS[language])
+
+
+def _has_japanese_kanji(utf8: bytes) -> bool:
+    runs: list[str] = []
+    for index in spread(len(utf8) // _PIECE_BYTES + 1):
+        start = index * _PIECE_BYTES
+        piece = utf8[start : start + _PIECE_BYTES + _OVERLAP_BYTES]
+        if not piece.isascii():
+            runs += _CJK_RUN.findall(_words(piece))
+        if len(runs) >= _ENOUGH_RUNS:
+            break
+    lengths = list(map(len, runs))
+    if max(lengths, default=0) < _LEAST_RUN and sum(lengths) < _LEAST_IN_ALL:
+        return False
+    return confirmation_ratio(" ".join(runs)) > _LEAST_JAPANESE_SHARE
+
+
+@cache
+def _first_bytes(letters: tuple[range, ...]) -> list[tuple[int, re.Pattern[bytes]]]:
+    """Return a pattern for each first byte in UTF-8, since one byte is found far faster."""
+    seconds: dict[int, set[int]] = defaultdict(set)
+    for codes in letters:
+        step = 1 if codes.start < 0x800 else 64
+        for code in (*codes[::step], codes[-1]):
+            first, second, *_ = chr(code).encode()
+            seconds[first].add(second)
+    return [
+        (first, re.compile(b"%c[%b]" % (first, bytes(sorted(each)))))
+        for first, each in seconds.items()
+    ]

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_AGREED = 0.95
+_AGREED = 0.95  # The share of the letters that must be on one side.
 _GAP = re.compile(r"\s|$")
 _LONGEST_WORD = 40
 
@@ -51,7 +51,8 @@ def spread(count: int) -> Iterator[int]:
     while gaps:
         low, high = gaps.popleft()
         if high - low > 1:
-            yield (middle := (low + high) // 2)
+            middle = (low + high) // 2
+            yield middle
             gaps += (low, middle), (middle, high)
 
 
@@ -75,4 +76,5 @@ def poll(votes: Iterable[Vote], *, enough: int, most: int) -> float:
 
 
 def likelihood(log_odds: float) -> float:
+    """The logistic function, in a form that cannot overflow."""
     return 0.5 + 0.5 * math.tanh(log_odds / 2)

@@ -3,19 +3,10 @@
 import sys
 import unicodedata
 from collections.abc import Callable
-from enum import StrEnum
 
 from langfilter.detection.sampling import windows
-from langfilter.forms import menksoft, traditional
-
-
-class Script(StrEnum):
-    CJK = "CJK"
-    CYRILLIC = "Cyrillic"
-    MONGOLIAN = "Mongolian"
-    LATIN = "Latin"
-    OTHER = "another"
-
+from langfilter.forms import menksoft
+from langfilter.languages import SCRIPT_LETTERS, Script
 
 # A kanji or kana says about as much as this many letters of an alphabet.
 CJK_WEIGHT = 3.0
@@ -25,26 +16,10 @@ CJK_WEIGHT = 3.0
 _LATIN_WEIGHT = 0.15
 _LATIN_GAP_WEIGHT = 4.0
 
-_WINDOW = 32
-LETTERS = {
-    Script.CJK: [range(0x3005, 0x3008), range(0x3041, 0x3100), range(0x3400, 0xA000),
-                 range(0xAC00, 0xD7A4), range(0xF900, 0xFB00), range(0xFF66, 0xFFA0),
-                 range(0x20000, 0x323B0)],
-    Script.CYRILLIC: [range(0x0400, 0x0530)],
-    Script.MONGOLIAN: [
-        range(ord(traditional.BLOCK_LETTERS[0]), ord(traditional.BLOCK_LETTERS[-1]) + 1),
-        menksoft.LETTER_CODES,
-    ],
-}  # fmt: skip
-"""The letters of the scripts that wanted languages use."""
+_WINDOW = 32  # Characters.
 # Kanji and Hangul syllables are too many to learn one by one.
 _ALL_OF_A_CLASS = [range(0x4E00, 0xA000), range(0xAC00, 0xD7A4)]
 _CLASS_NAMES = {Script.CJK: "k", Script.CYRILLIC: "c", Script.MONGOLIAN: "m"}
-
-
-def letters_of(*scripts: Script) -> str:
-    """Return the letters of some scripts, for use in a character class."""
-    return "".join(f"{chr(r[0])}-{chr(r[-1])}" for script in scripts for r in LETTERS[script])
 
 
 class CharacterClasses:
@@ -70,7 +45,7 @@ def _classify(character: str) -> str:
     if not character.isalpha() and ord(character) not in menksoft.LETTER_CODES:
         return " " if character.isspace() else "."
     for script, name in _CLASS_NAMES.items():
-        if any(ord(character) in codes for codes in LETTERS[script]):
+        if any(ord(character) in codes for codes in SCRIPT_LETTERS[script]):
             return name
     if "LATIN" in unicodedata.name(character, ""):
         return "l" if character.islower() else "L"

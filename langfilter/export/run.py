@@ -1,4 +1,4 @@
-"""An export from start to end: read, decide each record's fate, and write."""
+"""An export from start to end: read, decide each record's reason, and write."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -13,20 +13,18 @@ import numpy as np
 from langfilter.corpus.logs import Gone, read_gone
 from langfilter.corpus.shards import read_records, shards_of
 from langfilter.errors import LangfilterError
-from langfilter.export import destination
-from langfilter.export.captures import NO_TWIN, choose_captures, gone_table
-from langfilter.export.changes import digests_in, write_gone
-from langfilter.export.cleaning import clean_batch
-from langfilter.export.documents import write_documents
-from langfilter.export.duplicates import HASHES, TwinFinder, best_first
-from langfilter.export.funnel import Funnel
-from langfilter.export.keys import Array, milliseconds
-from langfilter.export.options import ExportOptions
-from langfilter.export.packing import Decided, Packed, Packer
-from langfilter.export.parts import Parts, check_installed
-from langfilter.export.reasons import Fate
-from langfilter.export.site_lines import SHARED_LINE, LineCounter
+from langfilter.export.arrays import Array, milliseconds
+from langfilter.export.options import DropReason, ExportOptions
+from langfilter.export.output import destination
+from langfilter.export.output.changes import digests_in, write_gone
+from langfilter.export.output.report import Funnel, write_documents
+from langfilter.export.output.tables import Parts, check_installed
+from langfilter.export.output.writer import Decided, Packed, Packer
 from langfilter.export.spool import Catalogue, Spool, Stored, in_batches
+from langfilter.export.steps.captures import NO_TWIN, choose_captures, gone_table
+from langfilter.export.steps.cleaning import clean_batch
+from langfilter.export.steps.duplicates import HASHES, TwinFinder, best_first
+from langfilter.export.steps.repeated_lines import SHARED_LINE, LineCounter
 from langfilter.processes import map_in_order
 
 ShowProgress = Callable[[int, int | None, str], None]
@@ -86,13 +84,13 @@ class _Export:
         if earlier_state:
             np.save(digests := self._spool.folder / "digests.npy", digests_in(earlier_state))
 
-        fates, twins = self._decide()
+        reasons, twins = self._decide()
         packer = Packer(self._spool, options, self._catalogue.columns, digests)
-        pieces = self._in_parallel(packer.pack, self._decided(fates, twins), "writing")
+        pieces = self._in_parallel(packer.pack, self._decided(reasons, twins), "writing")
         funnel = _join(pieces, draft, options)
         if earlier_state:
             path = draft / destination.GONE
-            funnel.gone_ids = write_gone(path, earlier_state, notes, self._facts, fates)
+            funnel.gone_ids = write_gone(path, earlier_state, notes, self._facts, reasons)
         write_documents(draft, funnel, options, self._catalogue.columns)
         return funnel
 
@@ -122,28 +120,28 @@ class _Export:
         return path
 
     def _decide(self, before: int | None = None) -> tuple[Array, Array]:
-        fates, twins = choose_captures(self._facts, self._gone, self._options, before)
-        lengths = np.zeros(len(fates), np.int64)
-        signatures = np.zeros((len(fates), HASHES), np.uint8)
+        reasons, twins = choose_captures(self._facts, self._gone, self._options, before)
+        lengths = np.zeros(len(reasons), np.int64)
+        signatures = np.zeros((len(reasons), HASHES), np.uint8)
         tasks = (
-            (batch, fates[batch.start : batch.stop], lines)
-            for batch, lines in zip(self._batches, self._shared_lines(fates), strict=False)
+            (batch, reasons[batch.start : batch.stop], lines)
+            for batch, lines in zip(self._batches, self._shared_lines(reasons), strict=False)
         )
         clean = partial(clean_batch, self._spool, self._options)
         for cleaned in self._in_parallel(clean, tasks, "cleaning"):
             part = slice(*cleaned.batch)
-            _, fates[part], lengths[part], signatures[part] = cleaned
+            _, reasons[part], lengths[part], signatures[part] = cleaned
 
-        # Junk is already out, so no record is lost to a twin that then goes too.
+        # Junk goes first. Otherwise a record could lose to a duplicate that is then removed too.
         if not self._options.keep_near_duplicates:
             finder = TwinFinder(signatures)
-            ranked = best_first(self._facts, lengths, np.flatnonzero(fates == Fate.KEPT))
+            ranked = best_first(self._facts, lengths, np.flatnonzero(reasons == DropReason.KEPT))
             self._follow(finder.find(ranked), finder.rounds, "finding near-duplicates")
             found = finder.twins != NO_TWIN
-            fates[found], twins[found] = Fate.NEAR_DUPLICATE, finder.twins[found]
-        return fates, twins
+            reasons[found], twins[found] = DropReason.NEAR_DUPLICATE, finder.twins[found]
+        return reasons, twins
 
-    def _shared_lines(self, fates: Array) -> Iterator[Array]:
+    def _shared_lines(self, reasons: Array) -> Iterator[Array]:
         if self._options.keep_repeated_lines and self._options.keep_junk:
             return repeat(np.empty(0, SHARED_LINE))
         starts = [batch.start for batch in self._batches]
@@ -151,12 +149,14 @@ class _Export:
             self._spool.folder, self._facts, starts, self._catalogue.lines, self._options.min_chars
         )
         tables = (self._spool.load("lines", batch) for batch in self._batches)
-        self._follow(counter.count(tables, fates == Fate.KEPT), counter.rounds, "counting lines")
+        self._follow(
+            counter.count(tables, reasons == DropReason.KEPT), counter.rounds, "counting lines"
+        )
         return counter.shared_lines()
 
-    def _decided(self, fates: Array, twins: Array) -> Iterator[Decided]:
+    def _decided(self, reasons: Array, twins: Array) -> Iterator[Decided]:
         names = np.where(twins == NO_TWIN, NO_TWIN, self._facts["name_at"][twins])
-        return (Decided(x, fates[slice(*x)], names[slice(*x)]) for x in self._batches)
+        return (Decided(x, reasons[slice(*x)], names[slice(*x)]) for x in self._batches)
 
     def _in_parallel(
         self, work: Callable[[_Task], _Result], tasks: Iterable[_Task], stage: str

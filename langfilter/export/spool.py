@@ -7,17 +7,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import numpy as np
 
 from langfilter.conversion import to_unicode
 from langfilter.corpus.files import to_line
 from langfilter.corpus.records import Record
-from langfilter.export.columns import Columns
-from langfilter.export.keys import Array, key_of, milliseconds
-from langfilter.export.site_lines import line_table
-from langfilter.urls import url_id
+from langfilter.export.arrays import Array, key_of, milliseconds
+from langfilter.export.output.tables import Columns
+from langfilter.export.steps.repeated_lines import line_table
+from langfilter.urls import host_without_www, url_id
 
 _BATCH_CHARACTERS = 1_500_000
 _BATCH_RECORDS = 2000
@@ -30,14 +29,13 @@ FACTS = np.dtype(
         ("canonical", "u8"),  # The id that its canonical link names, or 0.
         ("fetched", "i8"),
         ("name_at", "i8"),  # Where the spool has its id and URL.
-        ("length", "u4"),
         ("url_length", "u4"),
         ("opted_out", "?"),
     ]
 )
 
 
-class Entry(NamedTuple):
+class SpooledRecord(NamedTuple):
     """A record with its title and text in standard Unicode, on which every step decides."""
 
     record: Record
@@ -67,8 +65,8 @@ def in_batches(records: Iterable[Record]) -> Iterator[tuple[Batch, list[Record]]
         waiting.append(record)
         size += len(record["text"])
         if size >= _BATCH_CHARACTERS or len(waiting) == _BATCH_RECORDS:
-            yield Batch(start, start := start + len(waiting)), waiting
-            waiting, size = [], 0
+            yield Batch(start, start + len(waiting)), waiting
+            start, waiting, size = start + len(waiting), [], 0
     if waiting:
         yield Batch(start, start + len(waiting)), waiting
 
@@ -85,8 +83,8 @@ class Spool:
     def load(self, kind: str, batch: Batch) -> Any:
         return pickle.loads((self.folder / f"{kind}-{batch.start}").read_bytes())
 
-    def entries(self, batch: Batch) -> list[Entry]:
-        return [Entry(*fields) for fields in self.load("entries", batch)]
+    def entries(self, batch: Batch) -> list[SpooledRecord]:
+        return [SpooledRecord(*fields) for fields in self.load("entries", batch)]
 
     def store(self, task: tuple[Batch, list[Record]]) -> Stored:
         """Convert and save a batch, and return what the steps need to know of it."""
@@ -95,12 +93,12 @@ class Spool:
         for record in records:
             columns.observe(record)
             record["text_unicode"] = ""  # It may be an older conversion, or not follow an edit.
-            entry = Entry(record, to_unicode(record["title"]), to_unicode(record["text"]))
+            entry = SpooledRecord(record, to_unicode(record["title"]), to_unicode(record["text"]))
             entries.append(entry)
             facts.append(_facts(entry, len(names)))
             names += to_line({"id": record["id"], "url": record["url"]})
         lines = line_table(
-            (number, site_name(entry.record["url"]), entry.title, entry.text)
+            (number, host_without_www(entry.record["url"]), entry.title, entry.text)
             for number, entry in enumerate(entries, batch.start)
         )
         self.save("entries", batch, list(map(tuple, entries)))
@@ -142,28 +140,15 @@ class Catalogue:
         return catalogue
 
 
-def site_name(url: str) -> str:
-    """Return the host with its port. A record's URL may be in any form, or be a path.
-
-    >>> site_name("https://user@WWW.example.mn:8080/a"), site_name("pages/a.html")
-    ('example.mn:8080', '')
-    """
-    try:
-        return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
-    except ValueError:
-        return ""
-
-
-def _facts(entry: Entry, name_at: int) -> tuple[int, ...]:
+def _facts(entry: SpooledRecord, name_at: int) -> tuple[int, ...]:
     record = entry.record
-    site, canonical = site_name(record["url"]), _canonical_id(record)
+    site, canonical = host_without_www(record["url"]), _canonical_id(record)
     return (
         key_of(record["id"]),
         key_of(site) if site else 0,
         key_of(canonical) if canonical else 0,
         milliseconds(record["fetched_at"]),
         name_at,
-        len(entry.text),
         len(record["url"]),
         bool(record["opt_out"]),
     )

@@ -10,12 +10,14 @@ from itertools import repeat
 from operator import add
 from pathlib import Path
 
+from langfilter.forms import stand_ins
+
 CODES = bytes([0xA8, 0xAA, 0xAF, 0xB8, 0xB9, 0xBA, 0xBF, *range(0xC0, 0x100)])
 LETTERS = CODES.decode("latin-1")
 """The Latin-1 characters that stand for Cyrillic ones."""
 PAIRS_TABLE = Path(__file__).parent / "data" / "arial_mon.tsv"
 
-_STAND_INS = dict(zip("ЄєЇї", "ӨөҮү", strict=True))
+_STAND_INS = {letter: stand_ins.replace(letter) for letter in "ЄєЇї"}
 _FROM_LATIN_1 = str.maketrans(
     LETTERS, "".join(_STAND_INS.get(x, x) for x in CODES.decode("cp1251"))
 )
@@ -42,25 +44,22 @@ _FOREIGN_PAIR = -4.0
 _MOST_WORDS = 2000
 
 
-def restore(text: str) -> str:
-    """Return a text with its Arial Mon in Cyrillic, or the text itself if it holds none.
-
-    >>> restore("Ìîíãîë Óëñûí õóóëü, café à Paris")
-    'Монгол Улсын хууль, café à Paris'
-    >>> restore("Ðóññêèé ÿçûê")
-    'Ðóññêèé ÿçûê'
-    """
-    return to_cyrillic(text) if is_arial_mon(text) else text
-
-
 def is_arial_mon(text: str) -> bool:
-    """Whether the words that are made of Latin-1 letters read as Mongolian."""
+    """Whether the words that are made of Latin-1 letters read as Mongolian.
+
+    >>> is_arial_mon("Ìîíãîë Óëñûí õóóëü"), is_arial_mon("Ðóññêèé ÿçûê")
+    (True, False)
+    """
     words = [word for word in dict.fromkeys(_WORD.findall(text)) if not _LATIN_LETTER.search(word)]
     return reads_as_mongolian(" ".join(words).translate(_FROM_LATIN_1))
 
 
 def to_cyrillic(text: str) -> str:
-    """Convert each word that is made of Latin-1 letters, whatever its language."""
+    """Convert each word that is made of Latin-1 letters, whatever its language.
+
+    >>> to_cyrillic("Ìîíãîë Óëñûí õóóëü, café à Paris")
+    'Монгол Улсын хууль, café à Paris'
+    """
 
     def convert(match: re.Match[str]) -> str:
         word = match[0]

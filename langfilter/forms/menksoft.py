@@ -24,7 +24,7 @@ WORD = f"[{LETTERS}][{LETTERS}{NIRUGU}]*+"
 _CHART = Path(__file__).parent / "data" / "menksoft.tsv"
 _SIGN = re.compile(f"[{SIGNS}]")
 _DETACHED_VOWEL = re.compile(f"(?<=[{LETTERS}])(?=[\ue26a\ue274])")
-_LEAST_RIGHT_ENDS = 0.6  # Codes picked at random get 0.4.
+_LEAST_RIGHT_ENDS = 0.6  # A share of all glyphs. Codes picked at random get 0.4.
 
 
 class _Chart(NamedTuple):
@@ -73,12 +73,10 @@ def convert_signs(text: str) -> str:
 def is_written_as_words(runs: list[str]) -> bool:
     """Whether glyphs join up as words. Icon fonts and Shift_JIS custom characters do not."""
     chart = _chart()
-    right_ends = sum(
-        len(run) * ((run[0] in chart.openers) + (run[-1] in chart.closers)) / 2
-        for run in runs
-        if len(run) > 1
-    )
-    return right_ends > _LEAST_RIGHT_ENDS * sum(map(len, runs))
+    words = [run for run in runs if len(run) > 1]
+    well_begun = sum(len(word) for word in words if word[0] in chart.openers)
+    well_ended = sum(len(word) for word in words if word[-1] in chart.closers)
+    return (well_begun + well_ended) / 2 > _LEAST_RIGHT_ENDS * sum(map(len, runs))
 
 
 @cache

@@ -2,9 +2,10 @@
 
 import re
 
-_LETTERS = {"є": "ө", "ѳ": "ө", "θ": "ө", "ɵ": "ө", "ї": "ү", "v": "ү"}
+LETTERS = {"є": "ө", "ѳ": "ө", "θ": "ө", "ɵ": "ө", "ї": "ү", "v": "ү"}
+"""What was typed, and what was meant."""
 
-_BOTH_CASES = _LETTERS | {typed.upper(): meant.upper() for typed, meant in _LETTERS.items()}
+_BOTH_CASES = LETTERS | {typed.upper(): meant.upper() for typed, meant in LETTERS.items()}
 _TYPED = "".join(_BOTH_CASES)
 _CYRILLIC = "\u0400-\u052f"
 _ANY_LETTER = "A-Za-z\xc0-\u052f"

@@ -1,7 +1,7 @@
 """The shape of a traditional word: the strokes that it draws, a character each.
 
-The strokes are the "written units" of Unicode Technical Note 57. Words that look the same have the
-same shape, in whichever form they are stored.
+The strokes are the "written units" of https://www.unicode.org/notes/tn57/
+Words that look the same have the same shape, in whichever form they are stored.
 """
 
 import csv

@@ -1,4 +1,7 @@
-"""Traditional Mongolian in Unicode. The ranges are for use in a character class."""
+"""Traditional Mongolian in Unicode. The ranges are for use in a character class.
+
+The code chart is https://www.unicode.org/charts/PDF/U1800.pdf
+"""
 
 BLOCK = "\u1800-\u18aa"
 BLOCK_LETTERS = "\u1820-\u18aa"

@@ -64,7 +64,7 @@ class Suspicion(IntEnum):
     NONE = 0
     VARIANT = 1
     """Only its query tells it from an earlier URL."""
-    BARREN_SOURCE = 2
+    NO_NEW_TEXT = 2
     """Only pages without new text link to it."""
 
 

@@ -8,7 +8,9 @@ its lease ends, so a kill at any moment loses nothing. Every lease ends with one
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 
-from langfilter.frontier import backlog, robots
+from langfilter import robots
+from langfilter.corpus.backlog import Backlog
+from langfilter.frontier import explain
 from langfilter.frontier.entries import (
     Entry,
     Event,
@@ -23,19 +25,18 @@ from langfilter.frontier.entries import (
     key_of,
     origin_of,
 )
-from langfilter.frontier.failures import Failures
-from langfilter.frontier.hints import MOST_MISSES
+from langfilter.frontier.health import Health
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.outcomes import Reviewer, Settler
 from langfilter.frontier.politeness import PATIENCE, Politeness
-from langfilter.frontier.queueing import Context, Queueing
-from langfilter.frontier.review import Reviewer
-from langfilter.frontier.scheduling import Scheduler, put_back
+from langfilter.frontier.queue import Context, Queue
+from langfilter.frontier.scheduler import Scheduler, put_back
 from langfilter.frontier.scope import Scope
-from langfilter.frontier.settling import Settler
 from langfilter.frontier.starting import Starter
-from langfilter.frontier.store import Store, Transaction
-from langfilter.frontier.traps import is_barren
+from langfilter.frontier.steering.hints import MOST_MISSES
+from langfilter.frontier.steering.traps import lacks_new_text
+from langfilter.frontier.store.base import Store, Transaction
 
 
 class Frontier:
@@ -50,11 +51,11 @@ class Frontier:
         self._options = options
         self._seeds: list[str] = []
         self._scope = scope = Scope(store, options)
-        self._queueing = queueing = Queueing(scope, options)
+        self._queue = queue = Queue(scope, options)
         self._politeness = politeness = Politeness(options)
-        self._failures = failures = Failures(queueing, options, store.now())
-        self._scheduler = Scheduler(store, options, scope, politeness, failures, on_event)
-        self._settler = Settler(queueing, politeness, failures)
+        self._health = health = Health(queue, options, store.now())
+        self._scheduler = Scheduler(store, options, scope, politeness, health, on_event)
+        self._settler = Settler(queue, politeness, health)
         self._reviewer = Reviewer(store)
 
     def start(self, seeds: Iterable[str], records: Iterable[tuple[str, float]] = ()) -> None:
@@ -64,13 +65,13 @@ class Frontier:
             refresh a crawl that version 1 began.
         """
         self._seeds = list(seeds)
-        starter = Starter(self.store, self._options, self._scope, self._queueing, self._scheduler)
+        starter = Starter(self.store, self._options, self._scope, self._queue, self._scheduler)
         starter.start(self._seeds, records)
 
     def add(self, links: Iterable[Found], depth: int = 1) -> None:
         """Queue URLs that no page links to."""
-        entries = self._queueing.linked(Entry(""), Context(depth, 1, is_barren=False), links)
-        self._scheduler.transact(partial(self._queueing.add, entries=entries))
+        entries = self._queue.linked(Entry(""), Context(depth, 1, lacks_new_text=False), links)
+        self._scheduler.transact(partial(self._queue.add, entries=entries))
 
     def covers(self, host: str) -> bool:
         return self._scope.covers(host)
@@ -87,9 +88,9 @@ class Frontier:
         """Lease the best URL that may be fetched now."""
         return self._scheduler.lease()
 
-    def admit(self, lease: Lease, address: str) -> bool:
-        """Ask whether a lease may go to an IP address now. If not, the lease has ended."""
-        return self._scheduler.admit(lease, address)
+    def admit(self, lease: Lease, ip_address: str) -> bool:
+        """Ask whether a lease may go to an IP ip_address now. If not, the lease has ended."""
+        return self._scheduler.admit(lease, ip_address)
 
     def take_turn(self, url: str) -> float:
         """Count a request that has no lease and return 0, or return the seconds to wait."""
@@ -110,7 +111,7 @@ class Frontier:
     @property
     def outage(self) -> str | None:
         """A sentence for the user, while hosts that were answering are silent."""
-        return self._failures.outage(self.store.now())
+        return self._health.outage(self.store.now())
 
     def review(self, lease: Lease, visit: Visit) -> Visit:
         """Decide what a response means for the corpus. Act on the outcome, then call ``finish``."""
@@ -120,7 +121,7 @@ class Frontier:
         """Pages with equal contexts pass the same on to a link, so it need be given only once."""
         context = _context(lease.entry, visit)
         depth = context.depth if self._options.max_depth is not None else 0
-        return depth, min(context.misses, MOST_MISSES + 1), context.is_barren
+        return depth, min(context.misses, MOST_MISSES + 1), context.lacks_new_text
 
     def finish(self, lease: Lease, visit: Visit, links: Iterable[Found] = ()) -> None:
         """Mark a URL as done, and queue what it led to."""
@@ -128,12 +129,12 @@ class Frontier:
         if visit.outcome == Outcome.LISTING and not visit.is_feed:
             source = source._replace(kind=Kind.SITEMAP)  # A seed or a link may turn out to be one.
         plain = (link for link in links if not link.is_redirect)
-        entries = self._queueing.linked(source, _context(source, visit), plain)
+        entries = self._queue.linked(source, _context(source, visit), plain)
         # A seed with content of its own has not moved, so it brings in no new site.
         hint = max(source.hint, Hint.STRONG) if visit.digest else source.hint
         moves = [link.url for link in links if link.is_redirect]
         for url in moves:
-            entries += self._queueing.moved(source, url, hint)
+            entries += self._queue.moved(source, url, hint)
         moved_to = moves[0] if moves and not visit.digest else ""
         work = partial(self._settler.visited, visit=visit, links=entries, moved_to=moved_to)
         self._scheduler.settle(lease, work)
@@ -151,7 +152,7 @@ class Frontier:
 
     def store_robots(self, lease: Lease, text: str, delay: float, sitemaps: list[str]) -> None:
         listed = [Found(url, kind=Kind.SITEMAP) for url in sitemaps]
-        entries = self._queueing.linked(lease.entry, Context(1, 1, is_barren=False), listed)
+        entries = self._queue.linked(lease.entry, Context(1, 1, lacks_new_text=False), listed)
         guess = f"{lease.origin}/sitemap.xml"
         if not self.covers(lease.host):
             entries = []  # It only keeps another site's sitemap.
@@ -176,25 +177,22 @@ class Frontier:
         """Return a URL to the queue with nothing held against it."""
         self._scheduler.settle(lease, put_back)
 
-    def left(self) -> list[backlog.Left]:
-        """Return all that is not fetched, by host and reason."""
-        return backlog.left(self.store, self._options)
+    def backlog(self, command_with: Callable[[str], str]) -> Backlog:
+        return explain.backlog(self.store, self._options, self._seeds, command_with)
 
     def strays(self) -> list[str]:
         """Return the hosts that have queued URLs, and are no longer among the seeds."""
-        return backlog.strays(self.store, self._options, self._seeds)
-
-    def empty_seeds(self, seeds: Iterable[str]) -> dict[str, str]:
-        """Return the seeds that have given no record in any run, each with what became of it."""
-        return backlog.empty_seeds(self.store, self._options, seeds)
+        return explain.strays(self.store, self._options, self._seeds)
 
 
 def _context(source: Entry, visit: Visit) -> Context:
     if source.kind == Kind.SITEMAP:  # Its pages count as one link from a site's home page.
-        return Context(1, 1, is_barren=False)
+        return Context(1, 1, lacks_new_text=False)
     misses = 0 if visit.is_wanted else source.misses + 1
     if visit.new_text is None:
-        barren = source.suspicion == Suspicion.BARREN_SOURCE or visit.outcome == Outcome.SOFT_404
+        without_new_text = (
+            source.suspicion == Suspicion.NO_NEW_TEXT or visit.outcome == Outcome.SOFT_404
+        )
     else:
-        barren = is_barren(source.url, visit.new_text)
-    return Context(source.depth + 1, misses, barren)
+        without_new_text = lacks_new_text(source.url, visit.new_text)
+    return Context(source.depth + 1, misses, without_new_text)

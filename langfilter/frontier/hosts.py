@@ -66,9 +66,9 @@ class Lane:
     queued: int = 0
     fetched: int = 0
     gained: float = 0
-    barren: float = 0
+    without_new_text: float = 0
     """Its pages without new text since the last one that had some, or led to some."""
-    feeders: int = 0
+    linking_pages: int = 0
     """The pages that have added to it since then."""
 
     @property
@@ -76,7 +76,7 @@ class Lane:
         return self.key.purpose not in _NOT_QUEUED
 
 
-class Grant(NamedTuple):
+class StoredLease(NamedTuple):
     """A lease, as all workers see it."""
 
     ends_at: float
@@ -93,7 +93,7 @@ class Host:
 
     origin: Origin
     lanes: dict[LaneKey, Lane] = field(default_factory=dict)
-    leases: dict[str, Grant] = field(default_factory=dict)
+    leases: dict[str, StoredLease] = field(default_factory=dict)
     pushed: int = 0
     pages: int = 0
     """The different pages that were fetched."""
@@ -119,7 +119,6 @@ class Host:
     """A later run does not wait for this."""
     suspects: list[UrlKey] = field(default_factory=list)
     """The URLs that have failed since the last good answer, once for each try."""
-    checks_passed: int = 0
     needs_check: bool = False
     trouble: Failure | None = None
     """What is wrong with the whole host."""
@@ -156,7 +155,14 @@ class Host:
     def to_json(self) -> str:
         data = {name: value for name in self.__slots__ if (value := getattr(self, name))}
         data["lanes"] = [
-            (*key, lane.queued, lane.fetched, lane.gained, lane.barren, lane.feeders)
+            (
+                *key,
+                lane.queued,
+                lane.fetched,
+                lane.gained,
+                lane.without_new_text,
+                lane.linking_pages,
+            )
             for key, lane in self.lanes.items()
         ]
         data["missing_page"] = self.missing_page
@@ -169,11 +175,12 @@ class Host:
         try:
             data = json.loads(text)
             lanes = data.pop("lanes")
+            data.pop("checks_passed", None)  # Only 0.2.0 wrote it.
             host = cls(**data)
             for number, (purpose, section, suspicion, *counts) in enumerate(lanes):
                 key = LaneKey(_PURPOSES[purpose], section, Suspicion(suspicion))
                 host.lanes[key] = Lane(key, number, *counts)
-            host.leases = {url: Grant(*grant) for url, grant in host.leases.items()}
+            host.leases = {url: StoredLease(*stored) for url, stored in host.leases.items()}
             host.trouble = Failure[data["trouble"]] if host.trouble else None
         except (ValueError, TypeError, KeyError, AttributeError):
             raise ForeignData from None
@@ -181,7 +188,7 @@ class Host:
 
 
 @dataclass(slots=True)
-class Gate:
+class RateLimit:
     """The recent requests to something that several hosts share: a name, or an IP address."""
 
     under_way: dict[str, float] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from langfilter.page.directives import AGENT
+from langfilter.robots import AGENT
 
 _LEASES_PER_PROMPT_ONE = 9
 

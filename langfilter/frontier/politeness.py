@@ -1,32 +1,33 @@
 """When a host may be asked again.
 
-A host has its own time to wait for. It also shares a gate with its twins (``www.`` or not, http
-or https), and another with the hosts at its IP address.
+A host has its own time to wait for. It also shares a rate limit with its twins (``www.`` or not,
+http or https), and another with the hosts at its IP address.
 """
 
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
-from langfilter.frontier.hosts import Grant, Host
+from langfilter.caches import LruCache
+from langfilter.frontier.hosts import Host, StoredLease
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.scope import twin_name
-from langfilter.frontier.store import Transaction
-from langfilter.urls import host_of
+from langfilter.frontier.store.base import Transaction
+from langfilter.urls import host_of, without_www
 
 PATIENCE = 600.0
 """A run does not stay alive for a host that must wait longer than this many seconds."""
 
-_LONGEST_WAIT = 7 * 86400.0
+_LONGEST_WAIT = 7 * 86400.0  # Seconds.
+# Requests to one IP address: at the same time, and within one delay.
 _AT_ONCE_TO_AN_ADDRESS = 4
 _IN_A_DELAY_TO_AN_ADDRESS = 5
 _MOST_LINES = 10_000
 
 
-class _Limit(NamedTuple):
+class _Allowance(NamedTuple):
     """A request counts from its start until one gap after its end."""
 
-    gate: str
+    rate_limit: str
     gap: float
     most_at_once: int
     most_counted: int
@@ -35,7 +36,7 @@ class _Limit(NamedTuple):
 class Politeness:
     def __init__(self, options: FrontierOptions) -> None:
         self._options = options
-        self._line_ends: dict[str, float] = {}
+        self._line_ends: LruCache[str, float] = LruCache(_MOST_LINES)
 
     def gap(self, host: Host) -> float:
         return min(_LONGEST_WAIT, max(self._options.delay, host.crawl_delay))
@@ -46,7 +47,7 @@ class Politeness:
             return False
         if self.gap(host) or host.suspects or host.trouble or host.needs_check:
             return True
-        if not all(grant.key for grant in host.leases.values()):
+        if not all(stored.key for stored in host.leases.values()):
             return True  # What follows depends on robots.txt, or on a probe.
         most = self._options.host_concurrency
         return len(host.leases) >= (most if host.is_seed else min(most, 1 + host.gained))
@@ -55,40 +56,38 @@ class Politeness:
         host.ready_at = max(host.ready_at, now + max(self.gap(host), min(_LONGEST_WAIT, at_least)))
 
     def must_wait(self, changes: Transaction, host: Host, url: str, address: str) -> bool:
-        """Whether a gate is shut. If so, the host gets a place in the gate's line.
+        """Whether a rate limit is used up. If so, the host gets a place in the line for it.
 
         The line spreads out the hosts that wait, so they take turns and do not all wake at once.
         """
         now = changes.now
         for limit in self._limits(host, url, address):
             opens_at = self._opens_at(changes, limit)
-            line_end = self._line_ends.get(limit.gate, 0)
+            line_end = self._line_ends.get(limit.rate_limit) or 0
             spacing = limit.gap / limit.most_counted
             if opens_at <= now and (host.has_turn or line_end <= now):
                 continue
             if host.has_turn and opens_at < now + spacing:
                 host.ready_at = opens_at
                 return True
-            if len(self._line_ends) >= _MOST_LINES:
-                self._line_ends = {gate: end for gate, end in self._line_ends.items() if end > now}
             host.ready_at, host.has_turn = max(opens_at, line_end), True
-            self._line_ends[limit.gate] = host.ready_at + spacing
+            self._line_ends[limit.rate_limit] = host.ready_at + spacing
             return True
         return False
 
-    def enter(self, changes: Transaction, host: Host, url: str, grant: Grant) -> None:
+    def enter(self, changes: Transaction, host: Host, url: str, stored: StoredLease) -> None:
         """Count a request as under way, or as still under way."""
-        host.leases[url] = grant
-        for limit in self._limits(host, url, grant.address):
-            changes.gate(limit.gate).under_way[url] = grant.ends_at + limit.gap
+        host.leases[url] = stored
+        for limit in self._limits(host, url, stored.address):
+            changes.rate_limit(limit.rate_limit).under_way[url] = stored.ends_at + limit.gap
 
     def leave(self, changes: Transaction, host: Host, url: str, *, was_sent: bool = True) -> None:
-        grant = host.leases.pop(url, None)
-        for limit in self._limits(host, url, grant.address if grant else ""):
-            gate = changes.gate(limit.gate)
-            gate.under_way.pop(url, None)
+        stored = host.leases.pop(url, None)
+        for limit in self._limits(host, url, stored.address if stored else ""):
+            rate_limit = changes.rate_limit(limit.rate_limit)
+            rate_limit.under_way.pop(url, None)
             if was_sent:
-                gate.resting.append(changes.now + limit.gap)
+                rate_limit.resting.append(changes.now + limit.gap)
         if was_sent:
             self.rest(host, changes.now)
 
@@ -97,40 +96,44 @@ class Politeness:
         limits, now = self._limits(host, url, host.address), changes.now
         ready_at = host.ready_at
         for limit in limits:
-            resting = sorted(end for end in changes.gate(limit.gate).resting if end > now)
-            changes.gate(limit.gate).resting = resting
+            resting = sorted(
+                end for end in changes.rate_limit(limit.rate_limit).resting if end > now
+            )
+            changes.rate_limit(limit.rate_limit).resting = resting
             if len(resting) >= limit.most_at_once:
                 ready_at = max(ready_at, resting[-limit.most_at_once])
         if ready_at > now:
             return ready_at - now
         for limit in limits:
-            changes.gate(limit.gate).resting.append(now + limit.gap)
+            changes.rate_limit(limit.rate_limit).resting.append(now + limit.gap)
         self.rest(host, now)
         return 0.0
 
-    def _limits(self, host: Host, url: str, address: str) -> list[_Limit]:
+    def _limits(self, host: Host, url: str, address: str) -> list[_Allowance]:
         limits = []
         if gap := self.gap(host):
-            limits.append(_Limit(f"name {twin_name(host_of(url))}", gap, 1, 1))
+            limits.append(_Allowance(f"name {without_www(host_of(url))}", gap, 1, 1))
         if address and (delay := self._options.delay):
             most = _AT_ONCE_TO_AN_ADDRESS, _IN_A_DELAY_TO_AN_ADDRESS
-            limits.append(_Limit(f"address {address}", delay, *most))
+            limits.append(_Allowance(f"address {address}", delay, *most))
         return limits
 
-    def _opens_at(self, changes: Transaction, limit: _Limit) -> float:
-        """Return when a gate lets one more request through, or when to ask again."""
-        gate, now = changes.gate(limit.gate), changes.now
-        gate.under_way = {each: end for each, end in gate.under_way.items() if end > now}
-        gate.resting = sorted(end for end in gate.resting if end > now)
-        others = len(gate.under_way)
+    def _opens_at(self, changes: Transaction, limit: _Allowance) -> float:
+        """Return when a rate limit lets one more request through, or when to ask again."""
+        rate_limit, now = changes.rate_limit(limit.rate_limit), changes.now
+        rate_limit.under_way = {
+            each: end for each, end in rate_limit.under_way.items() if end > now
+        }
+        rate_limit.resting = sorted(end for end in rate_limit.resting if end > now)
+        others = len(rate_limit.under_way)
         if others >= limit.most_at_once:
             return now + limit.gap / limit.most_counted
         room = limit.most_counted - others
-        return gate.resting[-room] if len(gate.resting) >= room else now
+        return rate_limit.resting[-room] if len(rate_limit.resting) >= room else now
 
 
 def retry_after(header: str, now: float) -> float:
-    """Return the seconds that a Retry-After header asks for.
+    """Return the seconds that https://www.rfc-editor.org/rfc/rfc9110#name-retry-after asks for.
 
     >>> retry_after("120", 0), retry_after("Thu, 01 Jan 1970 00:01:00 GMT", 15), retry_after("?", 0)
     (120.0, 45.0, 0.0)

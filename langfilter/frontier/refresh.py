@@ -2,7 +2,7 @@
 
 from langfilter.frontier.entries import Entry, Hint, Kind, Outcome
 from langfilter.frontier.hosts import Again, LaneKey
-from langfilter.frontier.store import Transaction
+from langfilter.frontier.store.base import Transaction
 
 _GROWTH = 1.5
 _MOST_GROWTHS = 8  # About 25 times the age.

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from urllib.parse import unquote
 
-from langfilter.frontier import robots
+from langfilter import robots
 from langfilter.frontier.entries import Entry, Hint, Kind, Origin
-from langfilter.frontier.hints import repeats_itself
 from langfilter.frontier.hosts import Hold, Host
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.store import Store, Transaction
+from langfilter.frontier.steering.hints import repeats_itself
+from langfilter.frontier.store.base import Store, Transaction
 from langfilter.urls import host_of, is_within, site_of
-
-_MOST_PARSED_RULES = 2000
 
 
 class Scope:
@@ -23,7 +20,7 @@ class Scope:
         self._sites = store.read_sites()
         self._include = [re.compile(pattern) for pattern in options.include]
         self._exclude = [re.compile(pattern) for pattern in options.exclude]
-        self._rules = lru_cache(_MOST_PARSED_RULES)(self._parse_rules)
+        self._rules = robots.RulesCache(options.robots_agent)
 
     def covers(self, host: str) -> bool:
         return self._options.discover or is_within(host, self._sites)
@@ -71,22 +68,16 @@ class Scope:
         return self._options.obey_robots and host.robots_expire_at <= now
 
     def rules(self, host: Host) -> robots.Rules:
-        return self._rules(host.origin, host.robots_expire_at)
+        origin, version = host.origin, host.robots_expire_at
+        rules = self._rules.get(origin, version)
+        return rules or self._rules.parse(origin, self._store.read_robots(origin), version)
 
     def allows(self, host: Host, url: str) -> bool:
         return not self._options.obey_robots or self.rules(host).allows(url)
 
-    def _parse_rules(self, origin: Origin, _expiry: float) -> robots.Rules:
-        return robots.Rules(self._store.read_robots(origin), self._options.robots_agent)
-
 
 def twins_of(host: Host) -> list[Origin]:
     return [Origin(f"{scheme}://{host.name}") for scheme in ("http", "https")]
-
-
-def twin_name(host: str) -> str:
-    """Return the name that a host shares with its ``www.`` twin."""
-    return host.removeprefix("www.")
 
 
 def _matches(patterns: Iterable[re.Pattern[str]], url: str) -> bool:

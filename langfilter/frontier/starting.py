@@ -8,12 +8,12 @@ from math import inf
 from langfilter.frontier import refresh
 from langfilter.frontier.entries import Entry, Hint, Origin, Stage, UrlKey, key_of
 from langfilter.frontier.hosts import Again, Hold, Host, Lane, LaneKey
-from langfilter.frontier.migration import migrate
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.queueing import Queueing
-from langfilter.frontier.scheduling import Scheduler
+from langfilter.frontier.queue import Queue
+from langfilter.frontier.scheduler import Scheduler
 from langfilter.frontier.scope import Scope
-from langfilter.frontier.store import Store, Transaction, batches
+from langfilter.frontier.store.base import Store, Transaction, batches
+from langfilter.frontier.store.upgrade import migrate
 from langfilter.urls import without_noise
 
 OPTIONS_NOTE = "options"
@@ -28,17 +28,17 @@ class Starter:
         store: Store,
         options: FrontierOptions,
         scope: Scope,
-        queueing: Queueing,
+        queue: Queue,
         scheduler: Scheduler,
     ) -> None:
         self._store = store
         self._options = options
         self._scope = scope
-        self._queueing = queueing
+        self._queue = queue
         self._scheduler = scheduler
 
     def start(self, seeds: Iterable[str], records: Iterable[tuple[str, float]]) -> None:
-        migrate(self._store, self._scope, self._queueing.place)
+        migrate(self._store, self._scope, self._queue.place)
         self._add(Entry(url, key_of(url), hint=Hint.SEED) for url in seeds)
         self._scheduler.transact(self._note_options)
         for hosts in batches(host for host in self._store.all_hosts() if _has_urls(host)):
@@ -53,7 +53,7 @@ class Starter:
 
     def _add(self, entries: Iterable[Entry]) -> None:
         for batch in batches(entries):
-            self._scheduler.transact(partial(self._queueing.add, entries=batch))
+            self._scheduler.transact(partial(self._queue.add, entries=batch))
 
     def _note_options(self, changes: Transaction) -> None:
         """Keep the options that decide about a URL, for ``history``."""
@@ -99,7 +99,7 @@ class Starter:
                 entry = entry._replace(may_replace=True)
             elif hold == Hold.GIVEN_UP:
                 entry = entry._replace(tries=0, hops=0)
-            self._queueing.place(changes, entry)
+            self._queue.place(changes, entry)
 
     def _recall(self, records: Iterable[tuple[str, float]]) -> None:
         """Learn from a folder's records which URLs version 1 fetched."""

@@ -3,15 +3,15 @@
 from functools import cached_property
 from typing import Self
 
-from langfilter.page.blocks import Block
-from langfilter.page.content import main_blocks
+from langfilter.page.content.features import genre_of
+from langfilter.page.content.selection import main_blocks
 from langfilter.page.dates import published_on
-from langfilter.page.document import Document
-from langfilter.page.encoding import declared_label, decode, decode_text
-from langfilter.page.formats import Format, parse, sniff
-from langfilter.page.genre import genre_of
+from langfilter.page.decoding.encoding import declared_label, decode, decode_text
 from langfilter.page.headline import find_headline, title_of
-from langfilter.page.text import flow, squeeze
+from langfilter.page.parsing.blocks import Block
+from langfilter.page.parsing.document import Document
+from langfilter.page.parsing.formats import Format, parse, sniff
+from langfilter.text import flow, squeeze
 from langfilter.verdict import Reason
 
 SIZE_LIMIT = 12 * 1024 * 1024

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import date
 
-from langfilter.page.blocks import Block
-from langfilter.page.document import Document
-from langfilter.page.text import size_of
+from langfilter.languages import any_phrase
+from langfilter.page.parsing.blocks import Block
+from langfilter.page.parsing.document import Document
+from langfilter.text import UNSPACED_STOPS, size_of
 
 _META_NAMES = (
     "article:published_time og:article:published_time datepublished pubdate publishdate "
@@ -17,6 +18,7 @@ _META_NAMES = (
 ).split()
 _MARKED = "[itemprop~=datePublished], time[pubdate], time.published, abbr.published"
 
+# The year before the first of each Japanese era.
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
 _ERAS |= {"S": _ERAS["昭和"], "H": _ERAS["平成"], "R": _ERAS["令和"]}
 _MONTHS = {
@@ -46,18 +48,13 @@ _FORMS = [
 ]  # fmt: skip
 _ANY_YEAR = re.compile(f"19|20|{'|'.join(_ERAS)}")
 _DIGIT = re.compile(r"\d")
-_PUBLISHED = re.compile(
-    "公開|投稿|掲載|配信|発表|公表|作成|нийтэл|нийтлэ|огноо|posted|published", re.I
-)
+_PUBLISHED = re.compile(any_phrase("published") + "|posted|published", re.I)
 # The day of a change or of an event is not the day of publication.
-_ANOTHER_DAY = re.compile(
-    "更新|改訂|開催|日時|期間|締切|期限|発売|設立|創業|生年|шинэчл|засвар|updated|modified|edited",
-    re.I,
-)
+_ANOTHER_DAY = re.compile(any_phrase("other_date") + "|updated|modified|edited", re.I)
 _CLOCK = re.compile(r"\D{0,6}\d\d?:\d\d")
-_SENTENCE_END = ("。", "！", "？")
 
-_LONGEST_DATELINE = 120
+_LONGEST_DATELINE = 120  # Characters.
+# What may stand beside a date, in the letters of ``size_of``: in a headline, and in another line.
 _LONGEST_LABEL = 10
 _MOST_BESIDE_DATE = 60
 _DAYS_IN_A_LIST = 3
@@ -76,9 +73,9 @@ def published_on(document: Document, headline: Block | None, content: list[Block
     near = [*range(top - _BLOCKS_BEFORE, top + _BLOCKS_AFTER)]
     near.sort(key=lambda index: index - top if index >= top else 2 * (top - index))
     for index in [*near, *range(end - 1, end + _BLOCKS_BEFORE)]:
-        if 0 <= index < len(blocks) and (
-            day := _dateline(blocks[index], blocks[index] is headline)
-        ):
+        if not 0 <= index < len(blocks):
+            continue
+        if day := _dateline(blocks[index], blocks[index] is headline):
             return "" if _starts_a_list(blocks[index : index + _BLOCKS_AFTER]) else day
     return _time_element(document)
 
@@ -138,7 +135,8 @@ def _dateline(block: Block, is_headline: bool) -> str:
                 continue
             most = _LONGEST_LABEL if is_headline else _MOST_BESIDE_DATE
             is_bare = size_of(before + line) <= most or _CLOCK.fullmatch(line)
-            if (is_bare or _PUBLISHED.search(before)) and not line.endswith(_SENTENCE_END):
+            is_sentence = line.endswith(tuple(UNSPACED_STOPS))
+            if (is_bare or _PUBLISHED.search(before)) and not is_sentence:
                 return day
     return ""
 

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from langfilter.page.blocks import HEADINGS, Block
-from langfilter.page.document import Document
-from langfilter.page.text import flow
+from langfilter.page.parsing.blocks import HEADINGS, Block
+from langfilter.page.parsing.document import Document
+from langfilter.text import flow
 
 _LONGEST_HEADLINE = 300
 _LONGEST_TITLE = 1000
@@ -13,13 +13,18 @@ _SHORTEST_PART = 8
 _PROBE_LENGTH = 5
 _BULLETS = "■□●◆◇▼▶►• \u3000"
 _NOT_LETTERS = re.compile(r"[^\w\ue000-\uf8ff]+")
-# What parts a headline from the name of its section or site.
+# What separates a headline from the name of its section or site.
 _SEPARATOR = re.compile(r"\s+[-–—·•»«<>/:~]+\s+|\s*(?:[|｜│]|::)\s*")
 _SITE_NAMES = re.compile(r"logo|brand|(?:site|blog)[_-]?(?:title|name)", re.I)
 _HEADLINE_NAMES = re.compile(r"title|headline|ttl|subject", re.I)
 # These and the weights below were fitted to the titles of WCXB's development split and of ja-mn.
+_LEAST_SCORE = 0.75
 _NAME_BONUS = 0.1
 _TITLE_WEIGHT = 1.5
+_TITLE_START_BONUS = 0.25
+_SITE_NAME_PENALTY = 1.8
+_LINK_PENALTY = 0.3
+_HIDDEN_PENALTY = 0.5
 _LEVEL_SCORES = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.3, "h5": 0.2, "h6": 0.2}
 
 
@@ -28,29 +33,32 @@ def find_headline(document: Document) -> Block | None:
     declared = [document.title, *document.meta.get("og:title", [])[:1]]
     titles = [key for title in declared if (key := _key(title[:_LONGEST_TITLE]))]
     all_declared, site = " ".join(declared)[: 2 * _LONGEST_TITLE], _site_key(document)
-    last_part = _key(parts[-1]) if len(parts := _SEPARATOR.split(document.title)) > 1 else ""
-    best, best_score = None, 0.75
+    parts = _SEPARATOR.split(document.title)
+    last_part = _key(parts[-1]) if len(parts) > 1 else ""
+    best, best_score = None, _LEAST_SCORE
     for block in document.layout.blocks:
         if block.size > _LONGEST_HEADLINE:
             continue
         box = block.box
         tag = box.tag if box.tag in HEADINGS or not box.parent else box.parent.tag
         score = _LEVEL_SCORES.get(tag, 0.0)
+        # To save time, a block is passed over as soon as it can no longer win.
         if score + _TITLE_WEIGHT + _NAME_BONUS <= best_score:
             continue
         if not score and block.text[:_PROBE_LENGTH] not in all_declared:
             continue
-        if not (key := _key(block.text)) or key == site:
+        key = _key(block.text)
+        if not key or key == site:
             continue
         score += _TITLE_WEIGHT * max((_overlap(key, title, site) for title in titles), default=0.0)
         if score + _NAME_BONUS <= best_score:
             continue
         names = f"{box.names} {block.names} {box.parent.names if box.parent else ''}"
         if _SITE_NAMES.search(names) or (key == last_part and 2 * len(key) < len(titles[0])):
-            score -= 1.8
+            score -= _SITE_NAME_PENALTY
         elif _HEADLINE_NAMES.search(names):
             score += _NAME_BONUS
-        score -= 0.3 * block.linked + 0.5 * box.hidden
+        score -= _LINK_PENALTY * block.linked + (_HIDDEN_PENALTY if box.hidden else 0.0)
         if score > best_score:
             best, best_score = block, score
     return best
@@ -62,7 +70,8 @@ def title_of(document: Document, headline: Block | None, content: list[Block]) -
         opening = (block for block in content[:2] if HEADINGS.get(block.box.tag, 6) <= 3)
         if block := headline or next(opening, None):
             return _without_additions(block.text, document.title)
-    if (site := _site_key(document)) and (separators := list(_SEPARATOR.finditer(document.title))):
+    site, separators = _site_key(document), list(_SEPARATOR.finditer(document.title))
+    if site and separators:
         first, last, title = separators[0], separators[-1], document.title
         if _key(title[last.end() :]) == site:
             return title[: last.start()] or title
@@ -81,6 +90,7 @@ def _without_additions(headline: str, title: str) -> str:
 
 
 def _site_key(document: Document) -> str:
+    """Return the site's name as Open Graph gives it: https://ogp.me/"""
     return _key(document.meta.get("og:site_name", [""])[0][:_LONGEST_TITLE])
 
 
@@ -92,5 +102,6 @@ def _overlap(key: str, title: str, site: str) -> float:
     """Return how nearly a block is the declared title, from 0 to 1."""
     title = title.replace(site, "") or title
     if key in title:
-        return min(1.0, len(key) / len(title) + 0.25 * title.startswith(key))
+        bonus = _TITLE_START_BONUS if title.startswith(key) else 0.0
+        return min(1.0, len(key) / len(title) + bonus)
     return len(title) / len(key) if title in key else 0.0

@@ -7,7 +7,7 @@ from pytest_twisted import ensureDeferred
 from langfilter import LangfilterError
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.shards import read_records
-from langfilter.verdict import ALL
+from langfilter.languages import ALL
 from tests.addon.crawling import FollowingSpider, run, spider_of, warnings_in
 from tests.texts import JAPANESE, japanese, page
 from tests.web import Reply, free_port, redirect, tree

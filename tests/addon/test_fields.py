@@ -6,7 +6,7 @@ import scrapy
 from pytest_twisted import ensureDeferred
 
 from langfilter.addon.fields import Traces, nested, widened, with_strings
-from langfilter.addon.identity import IdentityMap
+from langfilter.addon.items import IdentityMap
 from tests.addon.crawling import run, spider_of
 from tests.texts import JAPANESE, page
 

@@ -1,8 +1,7 @@
 import pytest
 
 from langfilter.archives.files import read_source
-from langfilter.archives.items import Damage, Item
-from langfilter.archives.sources import Source
+from langfilter.archives.sources import Damage, Item, Source
 
 
 def split(found):

@@ -13,10 +13,10 @@ from langfilter.archives.run import FilterRun
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.records import completed
 from langfilter.corpus.stats import Stats
-from langfilter.detection.byte_filter import ByteFilter
 from langfilter.detection.mongolian.training import count_words
+from langfilter.detection.prefilter import Prefilter
+from langfilter.languages import parse_languages
 from langfilter.urls import url_id
-from langfilter.verdict import parse_languages
 from tests import texts
 from tests.commands import ROOT, records
 from tests.texts import JAPANESE, japanese, page
@@ -66,15 +66,15 @@ def test_refusing_on_the_bytes_never_changes_the_corpus(tmp_path, monkeypatch, l
     responses = [random_response(chance, n) for n in range(800)]
     responses += [response(f"/case/{n}", path.read_bytes()) for n, path in enumerate(cases)]
     (archive := tmp_path / "a.warc").write_bytes(b"".join(responses))
-    wanted, refusals, refuses = parse_languages(languages), [], ByteFilter.refuses
+    wanted, refusals, refuses = parse_languages(languages), [], Prefilter.refuses
 
     def counting(self, page):
         refusals.append(refuses(self, page))
         return refusals[-1]
 
-    monkeypatch.setattr(ByteFilter, "refuses", counting)
+    monkeypatch.setattr(Prefilter, "refuses", counting)
     quick, quick_stats = sift(archive, wanted)
-    monkeypatch.setattr(ByteFilter, "refuses", lambda *_: False)
+    monkeypatch.setattr(Prefilter, "refuses", lambda *_: False)
     full, full_stats = sift(archive, wanted)
     assert quick == full
     assert quick_stats.fetched == full_stats.fetched

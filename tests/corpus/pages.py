@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from langfilter import Detector, read_page
 from langfilter.corpus.recording import Capture, record_or_drop
-from langfilter.verdict import ALL
+from langfilter.languages import ALL
 from tests.texts import japanese, page
 
 

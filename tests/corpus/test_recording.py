@@ -2,7 +2,7 @@ import pytest
 
 from langfilter import read_page, to_unicode
 from langfilter.corpus.non_documents import needs_javascript
-from langfilter.corpus.opt_out import preference_against_training
+from langfilter.robots import preference_against_training
 from tests.corpus.pages import outcome
 from tests.texts import ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, TRADITIONAL, page
 

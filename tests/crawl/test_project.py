@@ -10,7 +10,7 @@ from scrapy.settings import Settings
 
 from langfilter import LangfilterError
 from langfilter.crawl import settings as project_settings
-from langfilter.crawl.installation import REPLACED_SETTINGS, ignored_settings, install_network
+from langfilter.crawl.components import REPLACED_SETTINGS, ignored_settings, install_network
 from langfilter.crawl.options import CrawlOptions
 from tests.commands import ROOT, crawl, kept_paths, outcomes, records, summary
 from tests.texts import CHINESE, ENGLISH, japanese, page

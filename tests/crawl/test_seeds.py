@@ -6,7 +6,7 @@ from langfilter import LangfilterError
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.records import completed
 from langfilter.crawl.seeds import read_seeds
-from langfilter.verdict import ALL
+from langfilter.languages import ALL
 
 WANTED = frozenset({"ja"})
 SEEDS = ["https://example.mn/", "http://b.test/x"]

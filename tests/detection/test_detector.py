@@ -153,10 +153,9 @@ def test_a_clear_page_needs_no_extraction(text):
 
 
 def test_a_page_that_may_be_stored_is_judged_on_its_text():
-    body = page(f"<p>{JAPANESE}" * 40).encode()
-    wanted, unwanted = read_page(body), read_page(body)
-    assert Detector().judge(wanted).language == Detector().judge(unwanted, {"mn-Cyrl"}).language
-    assert ("content" in vars(wanted), "content" in vars(unwanted)) == (True, False)
+    read = read_page(page(f"<p>{JAPANESE}" * 40).encode())
+    assert Detector().judge(read).language == "ja"
+    assert read.is_content_read
 
 
 def test_the_library_imports_no_scrapy():

@@ -128,3 +128,9 @@ def test_foreign_names_are_not_strange_words():
     matcher = Matcher(rivals=rivals)
     assert matcher.match_cyrillic(text).beats_rivals
     assert not matcher.match_cyrillic(text.lower()).beats_rivals
+
+
+@pytest.mark.parametrize(("foreign_letters", "is_mongolian"), [(4, True), (6, False)])
+def test_the_limit_on_manchu_and_todo_letters(foreign_letters, is_mongolian):
+    words = ["ᠮᠣᠩᠭᠣᠯ"] * 6 + ["\u185d" * foreign_letters]  # 10% and 14% of the letters.
+    assert Matcher().match_traditional(" ".join(words)).is_mongolian == is_mongolian

@@ -12,8 +12,8 @@ from langfilter.corpus.records import completed
 from langfilter.corpus.shards import shard_path
 from langfilter.export.options import ExportOptions
 from langfilter.export.run import export
+from langfilter.languages import ALL
 from langfilter.urls import url_id
-from langfilter.verdict import ALL
 from tests.commands import ROOT
 
 _KANJI = (

@@ -13,7 +13,7 @@ from langfilter.corpus.shards import read_records
 from langfilter.errors import LangfilterError
 from langfilter.export.options import ExportOptions
 from langfilter.export.run import export
-from langfilter.verdict import ALL
+from langfilter.languages import ALL
 from tests.commands import ROOT
 from tests.export.folders import Exported, article, contents, record, write_folder
 from tests.texts import MENKSOFT
@@ -38,7 +38,7 @@ def test_the_bytes_depend_on_no_jobs_order_place_or_compression(tmp_path, small_
 
 
 def test_a_large_language_has_several_files(exported, small_batches, monkeypatch):
-    monkeypatch.setattr("langfilter.export.parts._PART_SIZE", 1)
+    monkeypatch.setattr("langfilter.export.output.tables._PART_SIZE", 1)
     result = exported(crawl(range(20)))
     assert list(result.texts) == [f"/{n}" for n in range(20)]
     assert len(list(result.path.glob("data/ja/*"))) == 3

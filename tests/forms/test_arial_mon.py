@@ -4,7 +4,7 @@ import json
 import pytest
 
 from langfilter import Reason, detect, detect_text, read_page
-from langfilter.forms.arial_mon import restore
+from langfilter.forms.arial_mon import is_arial_mon, to_cyrillic
 from tests import texts
 
 MONGOLIAN = "Өнөөдөр сумын номын санд ёслол болж, хүн бүр нэг ч гэсэн ном авав."
@@ -74,20 +74,20 @@ def test_a_link_still_leads_where_it_did():
     ],
 )
 def test_other_languages_stay_as_they_are(text):
-    assert restore(text) == text
+    assert not is_arial_mon(text)
     assert read_page(f"<p>{text}".encode()).source == f"<p>{text}"
     assert detect_text(text).reason is Reason.ANOTHER_LANGUAGE
 
 
 def test_latin_words_beside_it_stay():
     french = "Il va à Véné, été comme hiver."
-    once = restore(f"{ARIAL_MON}\n{french} Ìoíãîë")
-    assert once == f"{MONGOLIAN}\n{french} Мoнгол" == restore(once)
+    once = to_cyrillic(f"{ARIAL_MON}\n{french} Ìoíãîë")
+    assert once == f"{MONGOLIAN}\n{french} Мoнгол" == to_cyrillic(once)
 
 
 def test_a_lone_letter_is_read_by_its_neighbours():
     text = "Ч.Бат ч Linux-н kernel, by А.Болд"
-    assert restore(f"{ARIAL_MON} {garbled(text)} 728×90") == f"{MONGOLIAN} {text} 728×90"
+    assert to_cyrillic(f"{ARIAL_MON} {garbled(text)} 728×90") == f"{MONGOLIAN} {text} 728×90"
 
 
 def test_ukrainian_in_windows_1251_keeps_its_letters():

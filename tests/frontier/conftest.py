@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from langfilter.frontier.sqlite import SqliteStore
+from langfilter.frontier.store.sqlite import SqliteStore
 from tests.frontier.simulation import LANGUAGES, World
 from tests.redis_server import RedisServer
 
@@ -37,7 +37,7 @@ def local_world(tmp_path):
 def shared_world(running_redis, redis_client):
     from redis import Redis
 
-    from langfilter.frontier.redis import RedisStore
+    from langfilter.frontier.store.redis import RedisStore
 
     with closing(Redis.from_url(running_redis.url, decode_responses=True)) as client:
         yield World(lambda clock: RedisStore(client, "test", LANGUAGES, clock))

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from langfilter.frontier.entries import Failure, Found, Kind, Outcome, Visit
 from langfilter.frontier.frontier import Frontier
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.robots import Rules
+from langfilter.robots import Rules
 
 LANGUAGES = frozenset({"ja"})
 HOME = "http://a.test/"
@@ -83,7 +83,7 @@ class World:
     pages: dict = field(default_factory=dict)
     fallback: object = lambda url: MISSING
     override: object = lambda url: None
-    address_of: object = lambda host: host
+    ip_address_of: object = lambda host: host
     requests: list = field(default_factory=list)
     records: list = field(default_factory=list)
     current: dict = field(default_factory=dict)
@@ -106,7 +106,7 @@ class World:
         end, under_way, numbers = self.now + options.get("max_time", 10 * DAY), [], count()
         while True:
             while most and self.now < end and (lease := frontier.lease()):
-                if frontier.admit(lease, self.address_of(lease.host)):
+                if frontier.admit(lease, self.ip_address_of(lease.host)):
                     most -= lease.kind != Kind.ROBOTS
                     page = self._answer(lease)
                     heapq.heappush(under_way, (self.now + page.takes, next(numbers), lease, page))
@@ -187,6 +187,6 @@ class World:
 
 def left(frontier):
     counts = Counter()
-    for row in frontier.left():
-        counts[row.reason, row.option] += row.count
+    for row in frontier.backlog(lambda option: f"with {option}").left:
+        counts[row.reason, row.command.removeprefix("with ") if row.command else None] += row.count
     return dict(counts)

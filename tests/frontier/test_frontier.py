@@ -1,8 +1,8 @@
 """Leases, redirects and robots.txt, on both stores."""
 
-from langfilter.frontier import robots
+from langfilter import robots
 from langfilter.frontier.entries import Failure, Found, Kind
-from langfilter.frontier.store import LEASE
+from langfilter.frontier.store.base import LEASE
 from tests.frontier.simulation import HOME, MISSING, Page, chain, left, other, star, wanted
 
 
@@ -17,7 +17,7 @@ def test_each_url_is_fetched_once_and_a_finished_crawl_stays_finished(world):
     world.pages = star(9) | {f"{HOME}p/0": wanted(0, "/", "/p/1?utm_source=x", "1")}
     frontier = world.crawl()
     assert sorted(world.fetched()) == sorted(world.current) == sorted(world.pages)
-    assert (frontier.store.size(), frontier.left()) == (0, [])
+    assert (frontier.store.size(), left(frontier)) == (0, {})
     world.crawl()
     assert world.requests == []
 
@@ -104,7 +104,7 @@ def test_only_a_seed_that_moves_brings_in_a_site(world):
 def test_a_seed_without_content_may_forward_to_another_site(world):
     world.pages = star(1, "http://b.test/")
     world.pages[HOME] = Page(links=[Found("http://b.test/", is_redirect=True)])
-    assert world.crawl().empty_seeds([HOME]) == {}
+    assert world.crawl().backlog(str).empty_seeds == {}
     assert len(world.records) == 2
 
 
@@ -119,7 +119,7 @@ def test_a_loop_of_redirects_ends_and_is_shown(world):
     world.pages = {HOME: Page(location="/a"), f"{HOME}a": Page(location="/")}
     frontier = world.crawl()
     assert len(world.fetched()) == 11
-    assert "too many redirects" in frontier.empty_seeds([HOME])[HOME]
+    assert "too many redirects" in frontier.backlog(str).empty_seeds[HOME]
 
 
 def test_robots_rules_are_followed_through_a_redirect_and_expire(world):
@@ -155,7 +155,7 @@ def test_a_named_sitemap_may_be_on_another_host_and_its_pages_may_not(world):
         "http://cdn.test/index.xml": Page(links=[Found("/map.xml", kind=Kind.SITEMAP)]),
         "http://cdn.test/map.xml": Page(links=[f"{HOME}a", "http://cdn.test/b"]),
     }
-    assert world.crawl().left() == []
+    assert not left(world.crawl())
     assert world.fetched() == [HOME, f"{HOME}a"]
 
 
@@ -175,7 +175,7 @@ def test_pages_that_need_javascript_wait_for_a_run_that_renders(world):
         assert left(world.crawl()) == {("needs JavaScript", "--render"): 12}
     assert world.requests == []
     world.pages = star(12)
-    assert world.crawl(render=True).left() == []
+    assert not left(world.crawl(render=True))
     assert world.current == {url: page.text for url, page in world.pages.items()}
 
 

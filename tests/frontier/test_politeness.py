@@ -52,7 +52,7 @@ def test_another_port_is_another_host(world):
 def test_an_address_gets_four_at_once_and_five_in_a_delay(world, takes):
     homes = [f"http://h{n}.a.test/" for n in range(20)]
     world.fallback = lambda url: wanted(url, "/1", "/2", "/3", takes=takes)
-    world.address_of = lambda host: "192.0.2.1"
+    world.ip_address_of = lambda host: "192.0.2.1"
     world.crawl(*homes, delay=1, most=50)
     starts = [request.start for request in world.requests]
     assert most_at_once(world.requests) == 4

@@ -1,8 +1,8 @@
 import pytest
 
 from langfilter.frontier.entries import Found, Kind, Outcome
-from tests.frontier.simulation import DAY, HOME, MISSING, REFUSED, Page, other, star, wanted
-from tests.frontier.test_failures import NOTICES, strike_after, texts
+from tests.frontier.simulation import DAY, HOME, MISSING, REFUSED, Page, left, other, star, wanted
+from tests.frontier.test_health import NOTICES, strike_after, texts
 
 FIRST = f"{HOME}p/0"
 
@@ -76,7 +76,7 @@ def test_trouble_changes_and_removes_nothing(world, trouble, after):
     assert (world.gone, world.records) == ([], [])
     world.override = lambda url: None
     world.pages[f"{HOME}p/11"] = wanted("changed")
-    assert refresh(world, days=0).left() == []
+    assert not left(refresh(world, days=0))
     assert world.current == texts(world.pages)
 
 
@@ -138,3 +138,12 @@ def test_a_refresh_that_was_cut_short_goes_on(world):
     refresh(world, days=0)
     assert sorted(first + world.fetched()) == sorted(world.pages)
     assert world.current == texts(world.pages)
+
+
+@pytest.mark.parametrize(("days", "is_fetched"), [(29, False), (31, True)])
+def test_lastmod_is_trusted_for_only_30_days(world, days, is_fetched):
+    world.pages = star(1)
+    world.pages[f"{HOME}sitemap.xml"] = Page(links=[Found(FIRST, lastmod=world.now - DAY)])
+    world.crawl()
+    refresh(world, days=days)
+    assert (FIRST in world.fetched()) == is_fetched

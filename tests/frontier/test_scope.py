@@ -22,9 +22,9 @@ def test_limits_apply_to_what_is_queued_and_can_be_lifted(world):
         ("matches --exclude", "--exclude"): 3,
         ("does not match --include", "--include"): 2,
     }
-    [row] = [row for row in frontier.left() if row.option == "--include"]
+    [row] = [row for row in frontier.backlog(str).left if row.command == "--include"]
     assert (row.host, row.examples) == ("a.test", [f"{HOME}b/1", f"{HOME}b/2"])
-    assert world.crawl().left() == []
+    assert not left(world.crawl())
     assert sorted(world.records) == sorted(world.pages)
 
 
@@ -43,7 +43,7 @@ def test_pages_per_host_count_over_runs_and_schemes(world):
     assert left(frontier) == {("over --max-pages-per-host", "--max-pages-per-host"): 20}
     world.crawl(*seeds, max_pages_per_host=5, refresh=0)
     assert sorted(world.fetched()) == sorted(world.records)
-    assert world.crawl(*seeds).left() == []
+    assert not left(world.crawl(*seeds))
 
 
 def test_a_later_run_can_go_deeper(world):
@@ -56,7 +56,7 @@ def test_a_later_run_can_go_deeper(world):
 def test_depth_is_that_of_the_shortest_way(world):
     world.pages = chain(5) | {f"{HOME}short": other("short", "/3", takes=1)}
     world.pages[HOME].links = "/1", "/short"
-    assert world.crawl(max_depth=3).left() == []
+    assert not left(world.crawl(max_depth=3))
     assert sorted(world.records) == sorted(chain(5))
 
 
@@ -85,7 +85,7 @@ def test_seeds_that_gave_nothing_are_named_with_the_cause(world):
         "http://b.test/en": other("b"),
     }
     seeds = HOME, "http://b.test/", "http://a.test:81/"
-    assert world.crawl(*seeds).empty_seeds(seeds) == {
+    assert world.crawl(*seeds).backlog(str).empty_seeds == {
         "http://b.test/": "redirects to http://b.test/en: other language",
         "http://a.test:81/": "missing",
     }

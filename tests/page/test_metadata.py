@@ -1,6 +1,7 @@
 import pytest
 
 from langfilter import read_page
+from langfilter.robots import directives
 from tests.texts import JAPANESE, page
 
 SITE = '<meta property="og:site_name" content="山田新聞">'
@@ -90,7 +91,7 @@ def test_links():
         "hreflang=mn href=mn><link rel=alternate type=application/rss+xml href=feed><a name=top>"
         "</a><a href=a>案内</a><a href=i><img alt=地図></a><area href=m><iframe src=f></iframe>"
     ).document
-    assert (document.base, document.frames) == ("/b/", ["f"])
+    assert (document.base_url("http://a.jp/"), document.frames) == ("http://a.jp/b/", ["f"])
     assert document.links == [
         ("2", "", ""), ("mn", "", "mn"), ("feed", "", ""), ("a", "案内", ""), ("i", "地図", ""),
         ("m", "", ""), ("f", "", ""),
@@ -109,7 +110,7 @@ def test_meta_tags():
         "<meta http-equiv=Refresh content='0;/yes'>"
     ).document
     assert (document.canonical, document.refresh) == ("/a", "0;/yes")
-    assert document.robots == ["noindex", "nofollow"]
+    assert directives([], document.meta) == {"noindex", "nofollow"}
 
 
 def test_scripts():

@@ -1,19 +1,20 @@
-"""The links of a page or a feed."""
+"""The links of a page or a feed, with those that its scripts hold as plain strings."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from w3lib.encoding import resolve_encoding
 
-from langfilter.crawl.links.scripts import jump_menu_links, script_links, script_redirects
+from langfilter.caches import LruCache
 from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap
 from langfilter.frontier.entries import Found, Kind
 from langfilter.page import Page
-from langfilter.page.document import Link
-from langfilter.urls import host_of, origin_of, resolve
+from langfilter.page.parsing.document import Link
+from langfilter.urls import host_of, origin_of, resolve, target_of
 
 _MOST_REMEMBERED = 100_000
-_LONGEST_REFRESH = 100
+_LONGEST_REFRESH = 100  # Seconds. After a longer wait, the page was meant to be read.
+# https://html.spec.whatwg.org/#shared-declarative-refresh-steps
 _REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+)""", re.I | re.S)
 # Endings such as .js, .py and .au are left out, because pages are named after them.
 _FILE_ENDINGS = frozenset(
@@ -25,14 +26,35 @@ _FILE_ENDINGS = frozenset(
 _PAGE_ABOUT_A_FILE = re.compile(r"/(?:wiki|tags?|topics?|blob)/|(?::|%3A)[^/]*$", re.I)
 
 
+# A whole string: one that is joined to something else is only part of a URL.
+_STRING = r"""(?P<quote>\\?["'`])(?P<url>{})(?P=quote)(?!\s*+\+)"""
+_ANY_URL = _STRING.format(r"""(?=[\w-]*+[\\/.:?])(?:[^\s"'`<>\\{}]|\\/){1,2000}+""")
+_PAGE_NAME = _STRING.format(
+    r"""[\w./:~%-]{0,500}\w\.(?:s?html?|php|aspx?|jsp|cgi)(?:[?#][^\s"'`<>\\{}]{0,1500}+)?"""
+)
+_MOVES = re.compile(
+    rf"location(?<!\wlocation)(?:(?:\.href)?\s*+=|\.(?:assign|replace)\s*+\()\s*+{_ANY_URL}"
+)
+_OPENS = re.compile(rf"window\.open\s*+\(\s*+{_ANY_URL}")
+# Sites wrap window.open in functions of their own, such as MM_openBrWindow('map.html').
+_PASSES_A_PAGE = re.compile(rf"\(\s*+{_PAGE_NAME}")
+_SENDS_DATA = re.compile(r"(?:post|ajax|fetch|beacon|getjson|\.get|\.load)\s*$", re.I)
+_READS_A_MENU = re.compile(r"(?:location|open)[^;]{0,100}?\bvalue\b")
+_OPTION = re.compile(
+    r"""<option\s[^<>]{0,200}?value=["']?(?=(?:https?:|\.{0,2})/|[^"'\s<>]{1,200}\.(?:s?htm|php))"""
+    r"""([^"'\s<>]+)""",
+    re.I,
+)
+
+
 class LinkReader:
     def __init__(self, covers: Callable[[str], bool]) -> None:
         self._covers = covers
-        self._remembered: set[int] = set()
+        self._given: LruCache[int, bool] = LruCache(_MOST_REMEMBERED)
 
     def links(self, url: str, page: Page, context: Hashable | None) -> Iterator[Found]:
         """Yield the links in scope, less those that an earlier page had in the same context."""
-        document, base, encoding = page.document, _base(url, page), _query_encoding(page)
+        document, base, encoding = page.document, page.document.base_url(url), _query_encoding(page)
         hrefs = script_redirects(document.scripts) + script_links(document.scripts)
         hrefs += jump_menu_links(document.scripts, page.source)
         links: Iterable[Link] = [*document.links, *map(Link, hrefs)]
@@ -40,13 +62,13 @@ class LinkReader:
             links = self._unseen(links, base, context)
         for link in links:
             target = resolve(base, link.href, encoding)
-            if target and self._covers(host_of(target)) and (kind := kind_of(target)) is not None:
+            if not target or not self._covers(host_of(target)):
+                continue
+            if (kind := kind_of(target)) is not None:
                 yield Found(target, link.text, link.hreflang, kind)
 
     def _unseen(self, links: Iterable[Link], base: str, context: Hashable) -> Iterator[Link]:
         """Most links are repeats, so they go before any work is spent on them."""
-        if len(self._remembered) > _MOST_REMEMBERED:
-            self._remembered.clear()
         origin, folder = origin_of(base), base.partition("?")[0].rpartition("/")[0]
         for link in links:
             first = link.href[:1]
@@ -54,14 +76,15 @@ class LinkReader:
                 start = origin
             else:
                 start = folder if first.isalnum() or first == "." else base
-            if first != "#" and (key := hash((start, link, context))) not in self._remembered:
-                self._remembered.add(key)
+            key = hash((start, link, context))
+            if first != "#" and key not in self._given:
+                self._given[key] = True
                 yield link
 
 
 def kind_of(url: str) -> Kind | None:
     """Guess from its name what a URL holds. ``None`` is for files that are not worth a request."""
-    path = url.partition("?")[0].removeprefix(origin_of(url))
+    path = target_of(url).partition("?")[0]
     if is_named_like_a_sitemap(url):
         return Kind.SITEMAP
     ending = path.rpartition(".")[2].lower()
@@ -72,12 +95,13 @@ def kind_of(url: str) -> Kind | None:
 
 def forwarded_to(url: str, page: Page, refresh_header: str, *, has_content: bool) -> str | None:
     """Return where a page sends its reader: by a refresh, or by a lone script or frame."""
-    document, base, encoding = page.document, _base(url, page), _query_encoding(page)
+    document, base, encoding = page.document, page.document.base_url(url), _query_encoding(page)
     for start, refresh in ((url, refresh_header), (base, document.refresh)):
         if (match := _REFRESH.match(refresh)) and int(match[1] or 0) <= _LONGEST_REFRESH:
             return resolve(start, match[3].partition(match[2] or "\0")[0], encoding)
 
-    if has_content or not (hrefs := [*document.frames, *script_redirects(document.scripts)]):
+    hrefs = [] if has_content else [*document.frames, *script_redirects(document.scripts)]
+    if not hrefs:
         return None
     # With links to other pages, it is a page that embeds something, or has a button.
     targets: set[str] = set()
@@ -89,12 +113,38 @@ def forwarded_to(url: str, page: Page, refresh_header: str, *, has_content: bool
     return next(iter(targets), None)
 
 
-def _base(url: str, page: Page) -> str:
-    return (page.document.base and resolve(url, page.document.base)) or url
-
-
 def _query_encoding(page: Page) -> str:
     encoding = page.encoding
     if encoding == "ascii":
         encoding = resolve_encoding(page.declared_encoding or "utf-8")
     return "utf-8" if not encoding or encoding.startswith(("utf-", "repl", "x-")) else encoding
+
+
+def script_redirects(scripts: Iterable[str]) -> list[str]:
+    """Return the hrefs that scripts set as the window's location.
+
+    >>> script_redirects(["location.href = '/top/'; location = '/p' + n"])
+    ['/top/']
+    """
+    return [_href(match) for script in scripts for match in _MOVES.finditer(script)]
+
+
+def script_links(scripts: Iterable[str]) -> list[str]:
+    """Return the hrefs that scripts open in other ways."""
+    hrefs: list[str] = []
+    for script in scripts:
+        hrefs += map(_href, _OPENS.finditer(script))
+        for match in _PASSES_A_PAGE.finditer(script):
+            if not _SENDS_DATA.search(script, max(0, match.start() - 20), match.start()):
+                hrefs.append(_href(match))
+    return hrefs
+
+
+def jump_menu_links(scripts: Iterable[str], markup: str) -> list[str]:
+    """Return the values of options that look like hrefs, if a script goes to such values."""
+    is_used = any(_READS_A_MENU.search(script) for script in scripts)
+    return [value.replace("&amp;", "&") for value in _OPTION.findall(markup)] if is_used else []
+
+
+def _href(match: re.Match[str]) -> str:
+    return match["url"].replace("\\/", "/")

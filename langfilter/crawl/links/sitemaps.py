@@ -1,13 +1,14 @@
-"""Reading sitemaps."""
+"""Reading sitemaps: https://www.sitemaps.org/protocol.html"""
 
 import html
 import re
 import zlib
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from langfilter.crawl.network.bodies import GZIP_START
 from langfilter.frontier.entries import Found, Kind, Lease
+from langfilter.units import parse_moment
 from langfilter.urls import resolve
 
 SITEMAP_SIZE = 50 * 1024 * 1024  # The sitemap protocol's limit.
@@ -86,9 +87,7 @@ def _unescaped(text: str) -> str:
 
 def _moment(text: str) -> float:
     """A bare date means the end of that day, since the change may have come at any hour."""
-    try:
-        moment = datetime.fromisoformat(text)
-        moment += timedelta(days=":" not in text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    except (ValueError, OverflowError):
+    moment = parse_moment(text)
+    if moment is None:
         return 0.0
+    return moment.timestamp() + (0 if ":" in text else timedelta(days=1).total_seconds())

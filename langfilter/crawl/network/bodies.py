@@ -5,12 +5,13 @@ import zlib
 
 from scrapy import Request, Spider
 from scrapy.http import Response
-from scrapy.utils.datatypes import LocalCache
+
+from langfilter.caches import LruCache
 
 GZIP_START = b"\x1f\x8b"
 
 _LAST_TAG = re.compile(rb"</(?:html|body|urlset|sitemapindex|rss|feed|rdf:rdf)\s*>", re.I)
-_TAIL = 512  # Comments and scripts often follow the last tag.
+_TAIL = 512  # Bytes. Comments and scripts often follow the last tag.
 _STEP = 1 << 20
 _MOST_INFLATED = 64 * _STEP
 _MOST_REMEMBERED = 1000
@@ -31,7 +32,7 @@ class CutBodies:
     """A downloader middleware, which turns a cut body into a failure, so that it is tried again."""
 
     def __init__(self) -> None:
-        self._first_tries: LocalCache[str, int] = LocalCache(_MOST_REMEMBERED)
+        self._first_tries: LruCache[str, int] = LruCache(_MOST_REMEMBERED)
 
     def process_response(
         self, request: Request, response: Response, spider: Spider | None = None
@@ -42,7 +43,7 @@ class CutBodies:
         is_short = "dataloss" in response.flags or ("partial" in response.flags and is_gzip)
         if not is_short or not 200 <= response.status < 300 or looks_whole(body):
             return response
-        # An accident does not cut twice at the same byte, just after a tag or a line.
+        # A body that ends twice at the same place, after a tag or a line, is whole.
         if not is_gzip and body.endswith((b">", b"\n")):
             if self._first_tries.get(request.url) == hash(body):
                 return response

@@ -1,6 +1,7 @@
 """Cookies, in memory, for their own site and one run.
 
 Scrapy's middleware keeps every site's cookies for ever, and may download the public suffix list.
+The rules for a cookie are those of https://www.rfc-editor.org/rfc/rfc6265
 """
 
 from functools import lru_cache
@@ -13,7 +14,7 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from scrapy.utils.httpobj import urlparse_cached
 
-from langfilter.frontier.hints import names_other_language
+from langfilter.frontier.steering.hints import names_other_language
 from langfilter.urls import registered_domain
 
 _MOST_SITES = 2000

@@ -7,15 +7,16 @@ from typing import Any, Self
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
-from scrapy.utils.datatypes import LocalCache
 from twisted.internet.defer import TimeoutError
 from twisted.internet.error import DNSLookupError
 
+from langfilter.caches import LruCache
 from langfilter.crawl.network.resolver import PinningResolver
 from langfilter.crawl.options import CrawlOptions
 from langfilter.urls import endpoint_of
 
 # These carry an IPv4 address in their last four bytes: NAT64, mapped and compatible addresses.
+# See https://www.iana.org/assignments/iana-ipv6-special-registry/
 _IPV4_CARRIERS = [ip_network(prefix) for prefix in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]
 _LOCAL_NAT64 = ip_network("64:ff9b:1::/48")
 _MOST_REMEMBERED = 10_000
@@ -58,7 +59,7 @@ class AddressGuard:
         self._seeds = {endpoint_of(seed) for seed in options.seeds}
         self._timeout = timeout
         self._admit = admit
-        self._known_only_to_proxy: LocalCache[str, bool] = LocalCache(_MOST_REMEMBERED)
+        self._known_only_to_proxy: LruCache[str, bool] = LruCache(_MOST_REMEMBERED)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -80,8 +81,9 @@ class AddressGuard:
                 raise
             self._known_only_to_proxy[hostname] = True
             return
-        if not is_allowed and (private := [each for each in addresses if not is_public(each)]):
+        private = [each for each in addresses if not is_public(each)]
+        if private and not is_allowed:
             raise PrivateAddress(f"{hostname} is at {private[0]}")
         resolver.pin(hostname, addresses)
-        # Names that share several addresses get them in any order.
+        # DNS gives a server's addresses in any order, so the lowest one stands for the server.
         self._admit(request, min(addresses))

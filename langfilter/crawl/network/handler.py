@@ -1,10 +1,11 @@
 """Scrapy's HTTP handler, made to accept what browsers accept.
 
-Twisted has no public way to change how it parses a response or whom it trusts, so every use of
-its private names is in this module.
+Neither Scrapy nor Twisted has a public way to change how a response is parsed or whose
+certificates are trusted. So every use of their private names is in this module.
 """
 # mypy: allow-untyped-calls
 
+import inspect
 import re
 import ssl
 from contextlib import suppress
@@ -13,25 +14,77 @@ from pathlib import Path
 from typing import Any
 
 import certifi
+import scrapy
+import twisted
 from OpenSSL import crypto
+from scrapy.core.downloader import contextfactory
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.settings import default_settings
 from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
-from twisted.internet.ssl import optionsForClientTLS
-from twisted.web import _newclient, client, http
+from twisted.internet.ssl import Certificate, optionsForClientTLS, trustRootFromCertificates
+from twisted.web.client import HTTPConnectionPool
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
 from langfilter.crawl.network.bodies import looks_whole
+from langfilter.errors import LangfilterError
 
-from twisted.internet._sslverify import IOpenSSLTrustRoot  # isort: skip
 
-_LONGEST_HEAD = 256 * 1024  # As in Chromium.
-_COST_OF_A_LINE = 100  # Older Twisted takes quadratic time over many short lines.
-_SILENCE_AT_THE_END = 2.0
+class UntestedVersions(LangfilterError):
+    def __init__(self, missing: str) -> None:
+        super().__init__(
+            f"the crawl cannot run on Scrapy {scrapy.__version__} with Twisted "
+            f"{twisted.__version__} ({missing}). It is tested on Scrapy 2.13.4 with Twisted 25.5, "
+            "and on Scrapy 2.19 with Twisted 26.10: install those, or upgrade langfilter"
+        )
+
+
+try:
+    from twisted.web._newclient import (
+        STATUS,
+        HTTP11ClientProtocol,
+        HTTPClientParser,
+        HTTPParser,
+        ParseError,
+        TransportProxyProducer,
+    )
+    from twisted.web.client import _HTTP11ClientFactory
+    from twisted.web.http import _IdentityTransferDecoder
+except ImportError as error:
+    raise UntestedVersions(str(error)) from None
+
+_PRIVATE_ATTRIBUTES: dict[Any, list[str]] = {
+    HTTP11DownloadHandler: ["_pool", "_contextFactory"],
+    HTTPConnectionPool: ["_factory"],
+    _HTTP11ClientFactory: ["_quiescentCallback"],
+    HTTP11ClientProtocol: ["_parser"],
+    HTTPParser: ["_partialHeader", "allHeadersReceived", "switchToBodyMode"],
+    TransportProxyProducer: ["_producer"],
+    _IdentityTransferDecoder: ["contentLength"],
+}
+# Before Scrapy had settings for TLS versions, its public ``tls_ciphers`` was all that is needed.
+_HAS_TLS_VERSIONS = hasattr(default_settings, "DOWNLOAD_TLS_MIN_VERSION")
+
+_LONGEST_HEAD = 256 * 1024  # Bytes, as in Chromium.
+_COST_OF_A_LINE = 100  # Bytes. Older Twisted takes quadratic time over many short lines.
+_SILENCE_AT_THE_END = 2.0  # Seconds.
 _STATUS = re.compile(rb"\s*HTTP/?\s*(1\.0)?\S*\s+(\d{3})", re.I)
 _HEADER = re.compile(rb"([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)", re.S)
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)
+
+
+def check_private_names() -> None:
+    """Stop if one is gone. To set an attribute that nothing reads any more would be no error."""
+    for cls, names in _PRIVATE_ATTRIBUTES.items():
+        methods = filter(inspect.isfunction, vars(cls).values())
+        used = {name for method in methods for name in method.__code__.co_names}
+        for name in names:
+            if name not in used and not hasattr(cls, name):
+                raise UntestedVersions(f"{cls.__name__} has no {name}")
+    policy = getattr(contextfactory, "_ScrapyClientContextFactory", None)
+    if _HAS_TLS_VERSIONS and not hasattr(policy, "_get_cert_options_kwargs"):
+        raise UntestedVersions("its context factory has no _get_cert_options_kwargs")
 
 
 class BrowserLikeHandler(HTTP11DownloadHandler):
@@ -45,14 +98,14 @@ class BrowserLikeHandler(HTTP11DownloadHandler):
         return handler
 
 
-class _ClientFactory(client._HTTP11ClientFactory):
+class _ClientFactory(_HTTP11ClientFactory):
     noisy = False
 
     def buildProtocol(self, addr: Any) -> Any:
         return _Client(self._quiescentCallback)
 
 
-class _Client(_newclient.HTTP11ClientProtocol):
+class _Client(HTTP11ClientProtocol):
     def request(self, request: Any) -> Any:
         answer = super().request(request)
         if self._parser:  # Twisted names the class of the parser in its code.
@@ -60,8 +113,11 @@ class _Client(_newclient.HTTP11ClientProtocol):
         return answer
 
 
-class _Parser(_newclient.HTTPClientParser):
-    """Skips the header lines that it cannot read, and takes Content-Length only as a hint."""
+class _Parser(HTTPClientParser):
+    """Skips the header lines that it cannot read, and takes Content-Length only as a hint.
+
+    That is more lenient than the standard: https://www.rfc-editor.org/rfc/rfc9112#section-6.3
+    """
 
     MAX_LENGTH = _LONGEST_HEAD
     _head_size = 0
@@ -70,9 +126,9 @@ class _Parser(_newclient.HTTPClientParser):
     def lineReceived(self, line: bytes) -> None:
         self._head_size += len(line) + _COST_OF_A_LINE
         if self._head_size > _LONGEST_HEAD:
-            raise _newclient.ParseError("the headers are too long", b"")
+            raise ParseError("the headers are too long", b"")
         line = line.rstrip(b"\r")
-        if self.state == _newclient.STATUS:
+        if self.state == STATUS:
             if status := _STATUS.match(line):
                 line = b"HTTP/%s %s" % (status[1] or b"1.1", status[2])
             elif not line.strip():
@@ -96,7 +152,7 @@ class _Parser(_newclient.HTTPClientParser):
         super().allHeadersReceived()
 
     def switchToBodyMode(self, decoder: Any) -> None:
-        if isinstance(decoder, http._IdentityTransferDecoder):
+        if isinstance(decoder, _IdentityTransferDecoder):
             decoder = _Body(decoder, self.transport._producer)
         super().switchToBodyMode(decoder)
 
@@ -138,40 +194,36 @@ class _Body:
 @implementer(IPolicyForHTTPS)
 class _VerifyingPolicy:
     def __init__(self, scrapys_policy: Any) -> None:
-        # The ciphers and TLS versions of the settings, in the Scrapy versions that can tell them.
-        self._options = getattr(scrapys_policy, "_get_cert_options_kwargs", dict)
+        self._scrapys_policy = scrapys_policy
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> IOpenSSLClientConnectionCreator:
+        if _HAS_TLS_VERSIONS:
+            options = self._scrapys_policy._get_cert_options_kwargs()
+        else:
+            options = {"acceptableCiphers": self._scrapys_policy.tls_ciphers}
         creator: IOpenSSLClientConnectionCreator = optionsForClientTLS(
-            hostname.decode("ascii"), trustRoot=_roots(), extraCertificateOptions=self._options()
+            hostname.decode("ascii"), trustRoot=_trusted_roots(), extraCertificateOptions=options
         )
         return creator
 
 
-@implementer(IOpenSSLTrustRoot)
-class _Roots:
-    """Mozilla's roots, since OpenSSL finds none on Windows and macOS, and those that it finds."""
-
-    def __init__(self) -> None:
-        system = ssl.get_default_verify_paths()
-        self._folder = system.capath
-        files = filter(None, [certifi.where(), system.cafile])
-        self._certificates = []
-        for pem in {pem for file in files for pem in _PEM.findall(Path(file).read_bytes())}:
-            with suppress(crypto.Error):
-                self._certificates.append(crypto.load_certificate(crypto.FILETYPE_PEM, pem))
-
-    def _addCACertsToContext(self, context: Any) -> None:
-        store = context.get_cert_store()
-        for certificate in self._certificates:
-            store.add_cert(certificate)
-        if self._folder:
-            context.load_verify_locations(None, self._folder)
-
-
 @cache
-def _roots() -> Any:
-    return _Roots()
+def _trusted_roots() -> Any:
+    """Mozilla's roots, since OpenSSL finds none on Windows and macOS, and those that it finds."""
+    system = ssl.get_default_verify_paths()
+    files = [Path(name) for name in (certifi.where(), system.cafile) if name]
+    if system.capath:
+        # OpenSSL reads only the files that are named by a hash: https://docs.openssl.org/3.0/man1/openssl-rehash/
+        files += Path(system.capath).glob("????????.[0-9]")
+    pems = set()
+    for file in files:
+        with suppress(OSError):  # Such folders often hold links to files that are gone.
+            pems.update(_PEM.findall(file.read_bytes()))
+    certificates = []
+    for pem in pems:
+        with suppress(crypto.Error):
+            certificates.append(Certificate.loadPEM(pem))
+    return trustRootFromCertificates(certificates)
 
 
 def _reactor() -> Any:

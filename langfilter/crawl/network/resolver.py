@@ -9,7 +9,6 @@ from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any, Self
 
-from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.defer import Deferred
@@ -17,8 +16,10 @@ from twisted.internet.error import DNSLookupError
 from twisted.internet.interfaces import IHostnameResolver, IResolutionReceiver
 from zope.interface import implementer
 
+from langfilter.caches import LruCache
+
 _MOST_PINS = 10_000
-_FRESH_FOR = 3600.0
+_FRESH_FOR = 3600.0  # Seconds.
 
 
 class SystemResolver:
@@ -38,7 +39,7 @@ class PinningResolver:
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor
-        self._pins: LocalCache[str, tuple[float, list[str]]] = LocalCache(_MOST_PINS)
+        self._pins: LruCache[str, tuple[float, list[str]]] = LruCache(_MOST_PINS)
         self._inner = reactor.installNameResolver(self)
 
     @classmethod
@@ -62,7 +63,7 @@ class PinningResolver:
 
     def pin(self, hostname: str, addresses: list[str]) -> None:
         now = time.monotonic()
-        stale_at, _ = self._pins.pop(hostname, (now, []))
+        stale_at, _ = self._pins.get(hostname) or (now, [])
         self._pins[hostname] = stale_at if now < stale_at else now + _FRESH_FOR, addresses
 
     def resolveHostName(

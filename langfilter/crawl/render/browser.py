@@ -22,7 +22,7 @@ _NO_NETWORK = [
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
 _FRUGAL = ["--disable-gpu", "--blink-settings=imagesEnabled=false", "--disable-remote-fonts"]
-_WATCH_EVERY = 0.2
+_WATCH_EVERY = 0.2  # Seconds.
 _SECONDS_TO_CLOSE = 10
 
 

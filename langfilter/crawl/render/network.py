@@ -1,22 +1,23 @@
 """Answering a page's requests through the crawl's downloader, or refusing them."""
 
 import asyncio
-from collections import OrderedDict
 from contextlib import suppress
 from urllib.parse import urljoin
 
 from playwright.async_api import Error, Request, Route
 
+from langfilter.caches import LruCache
 from langfilter.crawl.render.messages import Answer, Fetch, Limits, Subrequest
 from langfilter.page import Page
-from langfilter.urls import host_of, normalize
+from langfilter.urls import is_on_site_of, normalize
 
 # Frames are left out too: the crawl follows them as links. A worker's script is "other".
 _FETCHED_KINDS = frozenset({"script", "xhr", "fetch", "other"})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _MOST_HOPS = 5
-_LARGEST_POST = 100_000
+_LARGEST_POST = 100_000  # Bytes.
 _CACHE_BYTES = 50_000_000
+_BYTES_OF_AN_ENTRY = 2000  # Its URL and headers.
 # The downloader writes these itself, or has already acted on them.
 _OWN_REQUEST_HEADERS = (
     "accept-", "connection", "content-length", "cookie", "host", "if-", "proxy-", "sec-",
@@ -27,32 +28,16 @@ _OWN_RESPONSE_HEADERS = (
 )  # fmt: skip
 
 
-class ScriptCache:
+def script_cache() -> LruCache[str, Answer]:
     """A site's pages share their scripts, and each fetch costs the host's delay."""
-
-    def __init__(self) -> None:
-        self._answers: OrderedDict[str, Answer] = OrderedDict()
-        self._size = 0
-
-    def get(self, url: str) -> Answer | None:
-        if url in self._answers:
-            self._answers.move_to_end(url)
-        return self._answers.get(url)
-
-    def put(self, url: str, answer: Answer) -> None:
-        if url not in self._answers:
-            self._answers[url] = answer
-            self._size += len(url) + len(answer.body)
-        while self._size > _CACHE_BYTES:
-            oldest_url, oldest = self._answers.popitem(last=False)
-            self._size -= len(oldest_url) + len(oldest.body)
+    return LruCache(_CACHE_BYTES, weigh=lambda script: len(script.body) + _BYTES_OF_AN_ENTRY)
 
 
 class PageNetwork:
     """All the network that one page has."""
 
     def __init__(
-        self, url: str, page: Page, fetch: Fetch, cache: ScriptCache, limits: Limits
+        self, url: str, page: Page, fetch: Fetch, cache: LruCache[str, Answer], limits: Limits
     ) -> None:
         self.pending: set[asyncio.Task[Answer | None]] = set()
         self.moved_to = ""
@@ -91,12 +76,13 @@ class PageNetwork:
         headers = _without(_OWN_REQUEST_HEADERS, request.headers)
         body = request.post_data_buffer or b""
         asked = Subrequest(request.url, request.method, headers, body)
-        self.pending.add(download := asyncio.create_task(self._follow(asked)))
+        download = asyncio.create_task(self._follow(asked))
+        self.pending.add(download)
         await asyncio.wait([download])
         self.pending.remove(download)
         answer = None if download.cancelled() else download.result()
         if is_script and answer and answer.status == 200:
-            self._cache.put(request.url, answer := _in_utf_8(answer))
+            answer = self._cache[request.url] = _in_utf_8(answer)
         return answer
 
     def _navigate(self, request: Request) -> Answer | None:
@@ -133,8 +119,7 @@ class PageNetwork:
             return False
         # Some sites ask their own API for content by POST. Nothing else may change a server.
         if request.method == "POST":
-            site = host_of(self._url).removeprefix("www.")
-            return f".{host_of(url)}".endswith(f".{site}") and len(request.body) <= _LARGEST_POST
+            return is_on_site_of(self._url, url) and len(request.body) <= _LARGEST_POST
         return request.method in ("GET", "HEAD")
 
 

@@ -21,8 +21,8 @@ with missing_extra("render"):
     from playwright.async_api import Error
 
     from langfilter.crawl.render.browser import Chromium, find_chromium, runs_as_root
-    from langfilter.crawl.render.network import PageNetwork, ScriptCache
-    from langfilter.crawl.render.tab import Visit
+    from langfilter.crawl.render.network import PageNetwork, script_cache
+    from langfilter.crawl.render.tab import TabRun
 
 _PAGES_AT_ONCE = 4
 _SECONDS_TO_OPEN = 60
@@ -39,9 +39,11 @@ class Renderer:
     def __init__(
         self, program: str = "", user_agent: str | None = None, limits: Limits | None = None
     ) -> None:
-        self.notice = "Chromium's sandbox is off: it cannot start as root." * runs_as_root()
+        self.notice = (
+            "Chromium's sandbox is off: it cannot start as root." if runs_as_root() else ""
+        )
         self._limits = limits or Limits()
-        self._cache = ScriptCache()
+        self._cache = script_cache()
         self._turns = asyncio.Semaphore(_PAGES_AT_ONCE)
         if sys.platform == "win32":
             self._loop: asyncio.AbstractEventLoop = asyncio.ProactorEventLoop()
@@ -78,7 +80,7 @@ class Renderer:
             async with self._turns:
                 context = await asyncio.wait_for(self._chromium.open_context(), _SECONDS_TO_OPEN)
                 try:
-                    visit = Visit(url, network, self._limits).run(context)
+                    visit = TabRun(url, network, self._limits).run(context)
                     seconds = _SECONDS_TO_OPEN + self._limits.seconds_in_all
                     return await asyncio.wait_for(visit, seconds)
                 finally:

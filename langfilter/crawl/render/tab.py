@@ -12,6 +12,7 @@ from langfilter.crawl.render.messages import Limits, Rendered, RenderFailed
 from langfilter.crawl.render.network import PageNetwork
 from langfilter.page import SIZE_LIMIT, Page
 
+# In seconds. A page has settled once it has not changed for the quiet time.
 _LOOK_EVERY = 0.1
 _QUIET_WITH_CONTENT = 0.5
 _QUIET_WITHOUT_CONTENT = 3.0  # A timer may still fill the page.
@@ -23,7 +24,7 @@ _HTML = f"""() => {{
 }}"""
 
 
-class Visit:
+class TabRun:
     def __init__(self, url: str, network: PageNetwork, limits: Limits) -> None:
         self._url = url
         self._network = network
@@ -50,7 +51,8 @@ class Visit:
         started_at = looked_at = time.monotonic()
         while not (await asyncio.wait([settling], timeout=_LOOK_EVERY))[0]:
             now = time.monotonic()
-            self._seconds_used += 0 if self._network.pending else now - looked_at
+            if not self._network.pending:
+                self._seconds_used += now - looked_at
             looked_at = now
             if (
                 self._seconds_used > self._limits.seconds

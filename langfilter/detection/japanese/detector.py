@@ -9,7 +9,7 @@ from langfilter.detection.scripts import CharacterClasses
 
 DEFAULT_THRESHOLD = 1.0
 
-# Any prior leaves most of the way to the threshold to the text, so a label passes nothing.
+# Every prior is far below the threshold, so an encoding alone never makes a page Japanese.
 _JAPANESE_CLASS = dict.fromkeys(["cp932", "euc_jp", "iso2022_jp"], 0.6)
 _CHINESE_CLASS = dict.fromkeys(["gb18030", "big5hkscs"], 0.45)
 _UNICODE_PRIOR = 0.5
@@ -32,9 +32,9 @@ _KATAKANA = 2.0
 _HANGUL = -6.0
 _CHINESE_PUNCTUATION = -2.0
 # Kanji that suit both languages are Chinese far more often. Fitted to held-out titles and names.
-_BURDEN_OF_PROOF = 1.0
+_PRIOR_AGAINST = 1.0
 _NATS_PER_LOG_ODDS = 2.0
-# Beyond these, single kanji have settled it, and their pairs are not looked up.
+# In nats. With this much evidence from single kanji, their pairs are not looked up.
 _SURELY_JAPANESE = 16.0
 _SURELY_CHINESE = -25.0
 
@@ -48,9 +48,9 @@ _MISPLACED_KANA = re.compile(
 )
 # Fitted to lines of Japanese, Chinese and Russian that were decoded wrongly.
 _MISPLACED = -4.0
-_BENEFIT_OF_DOUBT = 9.0
+_PRIOR_IN_FAVOUR = 9.0
 
-_SAMPLE_LENGTH = 48
+_SAMPLE_LENGTH = 48  # Characters.
 _ENOUGH_LETTERS = 100
 _MOST_LETTERS = 2000
 
@@ -79,16 +79,16 @@ def _vote(sample: str, table: NgramTable) -> Vote:
     if not letters:
         return Vote(0.0, 0)
     kana = _HIRAGANA * hiragana + _KATAKANA * katakana
-    over_chinese = kana + _KATAKANA * narrow - _BURDEN_OF_PROOF
+    over_chinese = kana + _KATAKANA * narrow - _PRIOR_AGAINST
     over_chinese += _HANGUL * hangul + _CHINESE_PUNCTUATION * punctuation
-    over_mojibake = kana + _BENEFIT_OF_DOUBT
+    over_mojibake = kana + _PRIOR_IN_FAVOUR
     if narrow:
         over_mojibake += _MISPLACED * len(_MISPLACED_KANA.findall(sample))
     if kanji > hiragana:  # Otherwise no choice of kanji could outweigh the kana.
         scores = table.scores(single_kanji(sample))
         by_chance = _RANDOM_KANJI * kanji
         if 2 * classes.split().count("K") > kanji and table.best(scores) < by_chance:
-            # Rare kanji that each stand alone are a chart. It is no mojibake, but gets little say.
+            # Rare kanji that each stand alone are a chart. That is no mojibake, but weak evidence.
             letters, by_chance = letters - kanji + 1, 0.0
         margin, fluency = table.margin(scores), table.own(scores) - by_chance
         so_far = min(over_chinese + margin, over_mojibake + fluency)

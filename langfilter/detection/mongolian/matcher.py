@@ -20,10 +20,10 @@ from langfilter.detection.sampling import Vote, likelihood, poll, samples
 from langfilter.errors import LangfilterError
 from langfilter.forms.menksoft import LETTER_RUN, is_written_as_words
 
-# A capital at the very start says nothing.
+# A word with a capital is taken for a name, unless it starts the text.
 _NAME = re.compile("(?<=.)[А-ЯЁӨҮ][а-яёөү]+", re.S)
 
-_SAMPLE_LENGTH = 72
+_SAMPLE_LENGTH = 72  # Characters.
 _ENOUGH_LETTERS = 300
 _MOST_LETTERS = 4000
 # Mongolian has at most 1.5% of such letters, and Manchu, Xibe and Todo at least 35%.
@@ -50,7 +50,7 @@ class Match:
     def surplus(self) -> float:
         """How many more words matched than the threshold asks for.
 
-        One word is given, since a few words of true Mongolian can all be rare ones.
+        One extra word is counted, since a few words of true Mongolian can all be rare ones.
         """
         return len(self.matched) + 1 - (self.profile.s1 - self.threshold) * len(self.words)
 
@@ -63,7 +63,7 @@ class Match:
         return self.beats_rivals and self.surplus >= 0
 
     @property
-    def clearance(self) -> float:
+    def margin(self) -> float:
         """How far other samples would have to differ to change the outcome."""
         if not self.beats_rivals:
             return 0.5 - self.against_rivals

@@ -1,7 +1,7 @@
 """Cyrillic Mongolian against the languages that share its letters and many of its words.
 
-Words must win twice: by their letters, against ten rivals that a table knows, and by being
-familiar, against every language that it does not.
+Words must pass two tests. Their letters must fit Mongolian better than ten similar languages that
+a table knows. And enough of them must be known Mongolian words, which rules out other languages.
 """
 
 from collections.abc import Container, Iterable
@@ -21,17 +21,17 @@ _LONGEST_WORD = 40
 
 # Against the known rivals, in nats. Fitted to held-out lines.
 _FOREIGN_LETTER = -5.0
-_BURDEN_OF_PROOF = 1.0
+_PRIOR_AGAINST = 1.0
 _NATS_PER_LOG_ODDS = 3.0
 
 # Against any other language, in log odds. Fitted by logistic regression to held-out Mongolian,
 # and to each rival with that rival left out of the table.
 _KNOWN_WORD = 1.7
-_EXCUSED_WORD = -0.3  # A name, or a word with a known ending.
+_PLAUSIBLE_WORD = -0.3  # A name, or a word with a known ending.
 _STRANGE_WORD = -1.4
 _STRANGE_LETTER = -3.5
-_BENEFIT_OF_DOUBT = 1.7
-_ENDING = 4
+_PRIOR_IN_FAVOUR = 1.7
+_ENDING = 4  # Letters.
 
 
 def trigrams(word: str) -> list[str]:
@@ -62,18 +62,18 @@ class Rivals:
         letters = "".join(words)
         foreign = len(letters.translate(_WITHOUT_ALPHABET))
         scores = b"".join([self._scores(word[:_LONGEST_WORD]) for word in words])
-        evidence = self._table.margin(scores) + _FOREIGN_LETTER * foreign - _BURDEN_OF_PROOF
+        evidence = self._table.margin(scores) + _FOREIGN_LETTER * foreign - _PRIOR_AGAINST
         familiarity = (
             sum([self._familiarity(word, names) for word in words]) + _STRANGE_LETTER * foreign
         )
-        log_odds = min(evidence / _NATS_PER_LOG_ODDS, familiarity + _BENEFIT_OF_DOUBT)
+        log_odds = min(evidence / _NATS_PER_LOG_ODDS, familiarity + _PRIOR_IN_FAVOUR)
         return Vote(likelihood(log_odds), len(letters))
 
     def _familiarity(self, word: str, names: Container[str]) -> float:
         if word in self._known_words:
             return _KNOWN_WORD
-        is_excused = word[-_ENDING:] in self._known_endings or word in names
-        return _EXCUSED_WORD if is_excused else _STRANGE_WORD
+        is_plausible = word[-_ENDING:] in self._known_endings or word in names
+        return _PLAUSIBLE_WORD if is_plausible else _STRANGE_WORD
 
 
 @cache

@@ -1,7 +1,7 @@
 """Words as matching keys. Profiles and pages go through the same functions.
 
 Unicode codes traditional letters by sound, and several look the same, so one word has many
-spellings. A fold gives them one key. Stored text is never folded.
+spellings. Folding those letters together gives them one key. Stored text is never folded.
 """
 
 import re
@@ -9,9 +9,10 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from langfilter.forms import stand_ins
 from langfilter.forms.menksoft import LETTER_RUN, to_unicode_letters
 from langfilter.forms.traditional import BLOCK_LETTERS, FOREIGN_LETTERS
-from langfilter.verdict import CYRILLIC, TRADITIONAL
+from langfilter.languages import CYRILLIC, TRADITIONAL
 
 # Selectors, joiners, nirugu and the soft hyphen change a word's look, not its letters.
 _SHAPING = dict.fromkeys(map(ord, "\u180a\u180b\u180c\u180d\u180f\u200c\u200d\u2060\xad"))
@@ -25,8 +26,7 @@ _REPEATED_I = re.compile("\u1822{2,}")
 _TRADITIONAL_WORD = re.compile(f"[{BLOCK_LETTERS}]+")
 _NON_MONGOLIAN_LETTER = re.compile(f"[{FOREIGN_LETTERS}]")
 
-# Stand-ins for ө and ү from before keyboards had them, and for the Buryat һ.
-_STAND_INS = ("є", "ө"), ("ѳ", "ө"), ("θ", "ө"), ("ɵ", "ө"), ("ї", "ү"), ("v", "ү"), ("h", "һ")
+_STAND_INS = stand_ins.LETTERS | {"h": "һ"}  # Buryat is typed with a Latin h.
 _CYRILLIC_WORD = re.compile("(?<![a-z])[vhθɵ]{0,3}[\u0400-\u052f][\u0400-\u052fvhθɵ]*")
 
 
@@ -48,7 +48,7 @@ def cyrillic_words(text: str) -> list[str]:
     """
     unstressed = text.lower().replace("\xad", "").replace("\u0301", "")
     words = " ".join(_CYRILLIC_WORD.findall(unicodedata.normalize("NFC", unstressed)))
-    for stand_in, letter in _STAND_INS:
+    for stand_in, letter in _STAND_INS.items():
         words = words.replace(stand_in, letter)
     return words.split()
 

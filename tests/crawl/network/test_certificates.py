@@ -38,3 +38,26 @@ def test_certificates_are_checked_against_the_bundled_roots_and_the_systems(secu
 
     crawl(out, *good, *bad, "--insecure", env=env)
     assert sorted(record["url"] for record in records(out)) == good + bad
+
+
+def test_roots_in_ssl_cert_dir_are_trusted(secure, out, tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "1a2b3c4d.0")
+    (tmp_path / "5e6f7a8b.0").symlink_to("removed.pem")
+    url = secure(authority, "a.test", "a.test")
+    crawl(out, url, env={"SSL_CERT_DIR": str(tmp_path)})
+    assert [record["url"] for record in records(out)] == [url]
+
+
+def test_the_ciphers_of_the_settings_are_used_with_verification(serve, out, tmp_path):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.cert_pem.write_to_path(tmp_path / "root.pem")
+    authority.issue_cert("a.test").configure_cert(tls)
+    tls.maximum_version = ssl.TLSVersion.TLSv1_2  # Later versions ignore the setting.
+    tls.set_ciphers("AES128+ECDHE")
+    url = serve({"/": page(japanese(0))}, tls=tls).named("a.test")
+    for ciphers, count in [("CHACHA20", 0), ("AES128", 1)]:
+        setting = f"DOWNLOADER_CLIENT_TLS_CIPHERS={ciphers}"
+        env = {"SSL_CERT_FILE": f"{tmp_path}/root.pem"}
+        crawl(out, url, "-s", setting, "--max-time", 2, env=env)
+        assert len(records(out)) == count

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.commands import crawl, outcomes, records
+from tests.commands import ROOT, assert_refused, crawl, outcomes, records
 from tests.texts import ENGLISH, JAPANESE, japanese, page
 from tests.web import Raw, Site, linking
 
@@ -66,3 +66,18 @@ def test_the_whole_page_is_stored(crawled, name):
 
 def test_headers_have_a_limit(crawled):
     assert outcomes(crawled)["/endless-headers"] == "unreadable response"
+
+
+@pytest.mark.parametrize(
+    ("removal", "name"),
+    [
+        ("import twisted.web.client as c; c.HTTPConnectionPool = dict", "_factory"),
+        ("import twisted.web._newclient as c; del c.TransportProxyProducer", "TransportProxy"),
+    ],
+)
+def test_a_crawl_stops_at_its_start_if_a_private_name_is_gone(serve, out, tmp_path, removal, name):
+    (tmp_path / "sitecustomize.py").write_text(removal)
+    site = serve({"/": page(JAPANESE)})
+    result = crawl(out, site.url, env={"PYTHONPATH": f"{ROOT}:{tmp_path}"})
+    assert_refused(result, name, "tested on Scrapy 2.13.4")
+    assert (site.paths, out.exists()) == ([], False)

@@ -1,0 +1,1 @@
+"""One reader for each kind of stored input. None of them stops at damage."""

@@ -1,0 +1,89 @@
+"""The closing message of a run that filled an output folder."""
+
+from collections.abc import Iterator
+
+from langfilter.cli.terminal import listed, print_line
+from langfilter.corpus.backlog import Backlog
+from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.manifest import SHARDS
+from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, PDF
+from langfilter.corpus.report import REPORT, write_report
+from langfilter.corpus.stats import Stats
+from langfilter.errors import LangfilterError
+from langfilter.units import format_size
+
+_MOST_NAMED = 6
+_MOST_HOSTS = 3
+# The first cause that a run has met picks the advice.
+_ADVICE = {
+    "bad certificate": "give --insecure if you trust the site",
+    "private address": "give --allow-private if that network is yours",
+    "long wait": "run the same command again later",
+    "robots.txt:": "a host is not crawled until its robots.txt answers, so check the URL",
+    "robots.txt": "the site does not allow crawling, so choose other seeds",
+    NEEDS_JAVASCRIPT: "crawl with --render, which runs each page's scripts",
+}
+
+
+def sum_up(folder: OutputFolder, verb: str, *, must_hold_records: bool = True) -> None:
+    with folder.writing():
+        write_report([folder.path], folder.path / REPORT)
+    for line in (*_about_run(folder.run, verb), *_about_backlog(folder.backlog)):
+        print_line(line)
+    total = folder.total
+    print_line(f"Records in {folder.path / SHARDS}: {total.kept:,}. Report: {folder.path / REPORT}")
+    if must_hold_records and not total.kept:
+        raise LangfilterError(f"{folder.path} holds no record. {_why_empty(total)}")
+
+
+def _about_run(run: Stats, verb: str) -> Iterator[str]:
+    yield f"{verb} {run.fetched:,}, kept {run.kept:,} ({format_size(run.text_bytes)} of text)."
+    for title, counts in (("Dropped", run.dropped), ("Errors", run.errors), ("Gone", run.gone)):
+        if counts:
+            # These two stand for text that is still to be had, so they are always named.
+            named = dict(counts.most_common(_MOST_NAMED))
+            named |= {reason: counts[reason] for reason in (PDF, NEEDS_JAVASCRIPT) & counts.keys()}
+            if rest := counts.total() - sum(named.values()):
+                named["other reasons"] = rest
+            yield f"{title}: {listed(named.items())}."
+    if run.kept:
+        hosts = [f"{x} ({format_size(n)})" for x, n in run.hosts_text.most_common() if x and n]
+        if len(hosts) > 1:
+            yield f"Text by host: {_first_few(hosts)}."
+        if short := run.lengths["0"] + run.lengths["100"]:
+            yield f"Records of under 200 characters: {short:,}."
+
+
+def _about_backlog(backlog: Backlog) -> Iterator[str]:
+    for reason, rows in backlog.by_reason().items():
+        hosts = listed((row.host, row.count) for row in rows[:_MOST_HOSTS] if row.host)
+        others = " and other hosts" if len(rows) > _MOST_HOSTS else ""
+        yield f"Left, {reason}: {sum(row.count for row in rows):,}, on {hosts}{others}."
+        if rows[0].examples:
+            yield f"  For example: {rows[0].examples[0]}"
+        if rows[0].command:
+            yield f"  To fetch them: {rows[0].command}"
+    if seeds := [f"{url} ({why})" for url, why in backlog.empty_seeds.items()]:
+        yield f"Seeds that gave nothing: {_first_few(seeds)}."
+
+
+def _first_few(parts: list[str]) -> str:
+    more = f" and {len(parts) - _MOST_HOSTS:,} more" if len(parts) > _MOST_HOSTS else ""
+    return ", ".join(parts[:_MOST_HOSTS]) + more
+
+
+def _why_empty(stats: Stats) -> str:
+    facts = [
+        f"{title}: {listed(counts.most_common(_MOST_NAMED))}."
+        for title, counts in (
+            ("Languages seen", stats.seen),
+            ("Dropped", stats.dropped),
+            ("Errors", stats.errors),
+        )
+        if counts
+    ]
+    causes = [*stats.errors, *(stats.dropped.keys() & {NEEDS_JAVASCRIPT})]
+    fitting = (text for key, text in _ADVICE.items() if any(key in cause for cause in causes))
+    usual = "check --lang and the inputs; `langfilter explain` shows why a page was refused"
+    advice = usual if stats.seen and NEEDS_JAVASCRIPT not in causes else next(fitting, usual)
+    return " ".join([*(facts or ["No page was read."]), f"Next: {advice}"])

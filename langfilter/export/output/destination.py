@@ -1,0 +1,137 @@
+"""A set's folder: it replaces only its own files, and has its card only once it is whole."""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from langfilter.corpus.files import sync_file, write_json
+from langfilter.errors import LangfilterError
+from langfilter.export.options import Step
+
+CARD = "README.md"
+DATA = "data"
+GONE = "gone.jsonl"
+MANIFEST = "export.json"
+REMOVED = "removed"
+REPORT = "report.html"
+STATE = "state.jsonl.gz"
+
+FORMAT = "langfilter-export"
+VERSION = 1
+
+_WORK = ".langfilter-unfinished"
+# They are taken away in this order, and put in place in the opposite one.
+_PARTS = (CARD, DATA, GONE, STATE, REMOVED, REPORT, MANIFEST)
+_OWN_PATH = re.compile(
+    "|".join(map(re.escape, _PARTS))
+    + rf"|{DATA}/[\w-]+(?:/part-\d+\.(?:jsonl\.gz|parquet))?"
+    + rf"|{REMOVED}/(?:{'|'.join(Step)})\.jsonl\.gz"
+)
+_FILE_MANAGERS_FILES = (".DS_Store", "Thumbs.db")
+
+
+@contextmanager
+def drafting(out: Path, inputs: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
+    """Give a folder for the new set and one for scratch files. The set then replaces ``out``."""
+    for folder in inputs:
+        if out.resolve().is_relative_to(folder):
+            raise LangfilterError(f"{out} is inside an input folder: choose an --out beside it")
+    _refuse_other_files(out)
+    is_new, work = not out.exists(), out / _WORK
+    draft, scratch = work / "draft", work / "scratch"
+    work.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(work / "lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise LangfilterError(
+            f"{out} is in use by another langfilter: wait for it, or choose another --out"
+        ) from None
+    is_half_replaced = False
+    try:
+        for folder in (draft, scratch):
+            shutil.rmtree(folder, ignore_errors=True)  # Left by a kill.
+            folder.mkdir()
+        yield draft, scratch
+        for path in draft.rglob("*.*"):
+            sync_file(path)
+        _refuse_other_files(out)
+        is_half_replaced = True
+        _move(_PARTS, out, scratch)
+        _move(_PARTS[::-1], draft, out)
+        is_half_replaced = False
+    finally:
+        for folder in (draft, scratch):
+            shutil.rmtree(folder, ignore_errors=True)
+        lock.release()
+        # After half a replacement, only this folder shows that the files here are ours.
+        if not is_half_replaced:
+            shutil.rmtree(work, ignore_errors=True)
+        if is_new:
+            with suppress(OSError):
+                out.rmdir()
+
+
+def write_manifest(folder: Path, about: Mapping[str, Any]) -> None:
+    own = {"format": FORMAT, "version": VERSION, "card_sha256": _sha256(folder / CARD)}
+    write_json(folder / MANIFEST, own | dict(about))
+
+
+def state_of(folder: Path) -> Path:
+    """Return the state file of an earlier set."""
+    if not _read_manifest(folder) or not (folder / CARD).exists():
+        raise LangfilterError(
+            f"{folder} is not a finished set: give the --out of an earlier export"
+        )
+    return folder / STATE
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    """Return an empty one for a folder that is not ours."""
+    try:
+        manifest = dict(json.loads((folder / MANIFEST).read_bytes()))
+        if manifest["format"] != FORMAT:
+            return {}
+        is_newer = manifest["version"] > VERSION
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}
+    if is_newer:
+        raise LangfilterError(f"{folder} was written by a newer langfilter: upgrade langfilter")
+    return manifest
+
+
+def _refuse_other_files(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise LangfilterError(f"{out} is a file: choose a folder for --out")
+    manifest = _read_manifest(out)
+    is_ours = manifest or (out / _WORK).exists()
+    for top in sorted(out.glob("*")):
+        if top.name == _WORK:
+            continue
+        for path in (top, *(top.rglob("*") if is_ours and top.name in _PARTS else ())):
+            is_own = is_ours and _OWN_PATH.fullmatch(path.relative_to(out).as_posix())
+            if not is_own and path.name not in _FILE_MANAGERS_FILES:
+                raise LangfilterError(
+                    f"{out} holds other files, such as {path}: move them, or choose another --out"
+                )
+    if (out / CARD).exists() and _sha256(out / CARD) != manifest.get("card_sha256"):
+        raise LangfilterError(
+            f"{out / CARD} is not as langfilter wrote it: move it, or choose another --out"
+        )
+
+
+def _move(names: Sequence[str], source: Path, target: Path) -> None:
+    for name in names:
+        if (source / name).exists():
+            (source / name).replace(target / name)
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

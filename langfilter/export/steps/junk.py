@@ -1,0 +1,151 @@
+"""The fifth step: text that is not worth training on, such as lists of links and damaged text."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from statistics import median
+from typing import NamedTuple
+
+from langfilter import detect_text
+from langfilter.corpus.source_code import NON_LATIN_LETTER
+from langfilter.export.options import DropReason
+from langfilter.languages import LANGUAGES, any_phrase
+from langfilter.text import has_sentence
+from langfilter.verdict import Reason
+
+# An article may lie below a category, and blogs number their articles below /archives/.
+_LIST_URL = re.compile(
+    r"""
+    /(?: tags? | categor(?:y|ies) | labels? | authors? ) (?:/[^/?]*)? /? (?:index\.\w+)? (?:\?|$)
+    | /(?: archives? | search | sitemap | page/\d+ | 20\d\d/\d\d ) (?: / | \.\w+ )? (?:\?|$)
+    | /(?: articles | blog | news | posts ) /? $
+    | \?(?: tag | cat | category | author | paged )=[^&]*$
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CUT_SHORT = re.compile(rf"(?:…|\.\.\.|{any_phrase('read_more')}|read more)\W{{0,3}}$", re.I)
+_DATE = re.compile(r"\W?(?:20\d\d[-./年]\d\d?[-./月]|\d\d?[/月])\d\d?日?(?:[\s(（\]】][^\t]*)?$")
+_PRICE = re.compile(r"\d ?(?:[円₮元]|төг|USD|CNY|MNT|JPY)|[$¥￥€₮] ?\d")
+_SEPARATOR = re.compile(r"[,|/#·•()]")
+_KANA_OR_KANJI = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
+_HIRAGANA = re.compile("[\u3041-\u309f]")
+_DIGIT = re.compile(r"\d")
+
+_LEAST_ITEMS = 5
+_MOST_ITEMS, _MOST_ITEMS_AT_A_LIST_URL = 0.8, 0.5  # Shares of the characters.
+_ARTICLE = 500  # A page with so many characters in sentences is an article, whatever else it has.
+# The median share of hiragana is 38% to 60% in three sets of prose, and 4% in page titles.
+_LEAST_HIRAGANA = 0.35
+# In Mongolian, the median line of song lyrics has about 40 characters, and a headline 70.
+_VERSE_LENGTHS = range(18, 52)
+_LONGEST_HEADLINE, _LONGEST_TEASER = 150, 300
+
+_DAMAGE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\U000f0000-\U0010ffff]"
+    # UTF-8 that was read as Latin-1, as Shift_JIS, and letters that were saved as "?".
+    "|[\xc3\xd0-\xd3\xe1\xe3][\xa0-\xbf\u0152-\u0192\u2013-\u2122]|[縺繧繝].|\\?(?:\\?{3,})"
+)
+# An icon or a custom kanji here and there is harmless. One mark for every space is over 10%.
+_MOST_DAMAGE, _FEW_MARKS = 0.02, 5
+
+_SIGNS = {tag: re.compile(each.signs.in_line) for tag, each in LANGUAGES.items()}
+_LATIN_PROSE = re.compile(r"(?:\b[a-z]{2,},? ){2}[a-z]{2}")
+_MOST_FOREIGN = 0.6  # At a half, Japanese articles that quote English logs were lost.
+_SAMPLES, _LEAST_LETTERS = 20, 12
+
+
+class Line(NamedTuple):
+    text: str
+    is_code: bool
+    is_shared: bool
+    """Another article of the site has it too."""
+    is_a_title: bool
+    """It is the title of a page of the site."""
+
+
+def is_list(lines: Sequence[Line], url: str) -> bool:
+    """Tell a list of links or tags from an article, a table or a poem, with no markup left."""
+    has_list_url = bool(_LIST_URL.search(url))
+    may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
+    items, others = [], []
+    for line in lines:
+        is_borrowed = line.is_a_title or (has_list_url and line.is_shared)
+        if is_borrowed or (not line.is_code and _is_item(line.text, has_list_url, may_be_verse)):
+            items.append(line.text)
+        else:
+            others.append(line.text)
+    share = sum(map(len, items)) / (sum(len(line.text) for line in lines) or 1)
+    if has_list_url:
+        return share > _MOST_ITEMS_AT_A_LIST_URL
+    return (
+        share > _MOST_ITEMS
+        and sum(len(item.split()) for item in items) >= _LEAST_ITEMS
+        and sum(len(line) for line in others if has_sentence(line)) < _ARTICLE
+    )
+
+
+def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
+    if _PRICE.search(line):
+        return False
+    is_teaser = len(line) <= _LONGEST_TEASER and _CUT_SHORT.search(line[-20:])
+    if is_teaser or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
+        return True
+    if "\t" in line or has_sentence(line):
+        return False
+    if _KANA_OR_KANJI.search(line):
+        least = _LEAST_HIRAGANA / (2 if len(line) > _LONGEST_HEADLINE / 2 else 1)
+        return has_list_url or len(_HIRAGANA.findall(line)) < least * len(line)
+    if len(line) > _LONGEST_HEADLINE:
+        return has_list_url or 3 * len(_SEPARATOR.findall(line)) > line.count(" ")
+    return not may_be_verse or bool(_DIGIT.search(line))
+
+
+def _is_shaped_like_verse(lines: Sequence[Line]) -> bool:
+    """Mongolian verse rhymes on the first letters of its lines."""
+    texts = [line.text for line in lines]
+    if not texts or median(text.count(" ") for text in texts) < 1:
+        return False
+    rhymes = sum(this[0] == that[0] for this, that in pairwise(texts))
+    return 3 * rhymes >= len(texts) or int(median(map(len, texts))) in _VERSE_LENGTHS
+
+
+def junk_in(text: str, lines: Sequence[Line], url: str, language: str) -> DropReason:
+    """Return the reason to leave a text out, or ``KEPT``."""
+    damage = sum(map(len, _DAMAGE.findall(text)))
+    if damage > max(_FEW_MARKS, _MOST_DAMAGE * len(text)):
+        return DropReason.DAMAGED
+    prose = [line.text for line in lines if not line.is_code]
+    if 2 * sum(map(len, set(prose))) < sum(map(len, prose)):
+        return DropReason.REPETITIVE
+    if _is_mostly_foreign(prose, language):
+        return DropReason.FOREIGN
+    return DropReason.LIST if is_list(lines, url) else DropReason.KEPT
+
+
+def _is_mostly_foreign(lines: Sequence[str], language: str) -> bool:
+    if language not in LANGUAGES:
+        return False
+    signs, least = _SIGNS[language], LANGUAGES[language].signs.share_of_line
+    # Names, numbers and a program's output are in no language.
+    lines = [line for line in lines if NON_LATIN_LETTER.search(line) or _LATIN_PROSE.search(line)]
+    most = _MOST_FOREIGN * sum(map(len, lines))
+    doubtful = [line for line in lines if len("".join(signs.findall(line))) < least * len(line)]
+    ends = list(accumulate(map(len, doubtful), initial=0))
+    if ends[-1] <= most:
+        return False
+    # Verdicts are slow, so judge the lines at evenly spaced places among the doubtful ones.
+    step = ends[-1] / _SAMPLES
+    samples = Counter(doubtful[bisect(ends, step * (n + 0.5)) - 1] for n in range(_SAMPLES))
+    foreign = sum(count for line, count in samples.items() if _is_foreign(line, language))
+    return step * foreign > most
+
+
+def _is_foreign(line: str, language: str) -> bool:
+    if len(NON_LATIN_LETTER.findall(line)) < _LEAST_LETTERS and not _LATIN_PROSE.search(line):
+        return False
+    verdict = detect_text(line)
+    if verdict.language:
+        return verdict.language != language
+    return verdict.reason is Reason.ANOTHER_LANGUAGE

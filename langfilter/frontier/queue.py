@@ -1,0 +1,191 @@
+"""Which URLs join the frontier, and in which lane they wait."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from langfilter.frontier import refresh
+from langfilter.frontier.entries import (
+    Entry,
+    Found,
+    Hint,
+    Kind,
+    Stage,
+    Suspicion,
+    key_of,
+    origin_of,
+)
+from langfilter.frontier.hosts import Again, Hold, Lane, LaneKey
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.scope import Scope
+from langfilter.frontier.steering.hints import Hinter
+from langfilter.frontier.steering.scores import lane_key
+from langfilter.frontier.steering.traps import Variants
+from langfilter.frontier.store.base import Transaction
+from langfilter.frontier.store.upgrade import fetched_by_version_1
+from langfilter.urls import host_of, without_noise
+
+MOST_HOPS = 10
+
+
+class Context(NamedTuple):
+    """What a page passes on to its links."""
+
+    depth: int
+    misses: int
+    lacks_new_text: bool
+
+
+class Queue:
+    def __init__(self, scope: Scope, options: FrontierOptions) -> None:
+        self._scope = scope
+        self._options = options
+        self._hinter = Hinter(options.languages)
+        self._variants = Variants()
+
+    def linked(self, source: Entry, context: Context, links: Iterable[Found]) -> list[Entry]:
+        """Turn a page's links into entries, less those that leave the scope."""
+        entries, home = [], source.origin
+        for link in links:
+            if link.kind != Kind.SITEMAP and not self._scope.covers(host_of(link.url)):
+                continue
+            url = without_noise(link.url)
+            is_local = origin_of(url) == home
+            entries.append(
+                Entry(
+                    url,
+                    key_of(url),
+                    link.kind,
+                    self._hint(url, link, source, context.misses),
+                    depth=context.depth,
+                    referrer=source.url,
+                    referrer_lane=source.lane if is_local and source.key else None,
+                    misses=context.misses if is_local else 0,
+                    suspicion=self._suspicion(source, context, url) if is_local else Suspicion.NONE,
+                    hops=source.hops + 1 if link.kind == Kind.SITEMAP == source.kind else 0,
+                    lastmod=link.lastmod,
+                )
+            )
+        return [entry for entry in entries if entry.hops <= MOST_HOPS]
+
+    def moved(self, source: Entry, target: str, hint: Hint) -> list[Entry]:
+        """Return the entry for where a URL redirects to, if that is to be followed."""
+        is_anywhere = hint == Hint.SEED or source.kind == Kind.SITEMAP
+        if source.hops >= MOST_HOPS or not (is_anywhere or self._scope.covers(host_of(target))):
+            return []
+        url = without_noise(target)
+        is_local = origin_of(url) == source.origin
+        entry = Entry(
+            url,
+            key_of(url),
+            source.kind,
+            hint,
+            depth=source.depth,
+            referrer=source.url,
+            referrer_lane=source.referrer_lane if is_local else None,
+            misses=source.misses,
+            suspicion=source.suspicion,
+            hops=source.hops + 1,
+        )
+        return [entry]
+
+    def add(self, changes: Transaction, entries: list[Entry]) -> int:
+        """Queue the new URLs and update the known ones. Return how many were new."""
+        if not entries:
+            return 0
+        # Reading the hosts first makes a shared store notice if their entries change meanwhile.
+        changes.load(entry.origin for entry in entries)
+        stored = changes.read([entry.key for entry in entries])
+        old_depths = fetched_by_version_1(changes.store.version_1, entries)
+        fed: dict[int, Lane] = {}
+        count = 0
+        for entry, known in zip(entries, stored, strict=True):
+            if entry.hint == Hint.SEED:
+                self._scope.take_in(changes, changes.host(entry.origin))
+            if known := changes.entries.get(entry.key, known):
+                self._update(changes, known, entry)
+            elif entry.key in old_depths:
+                fetched_at = entry.fetched_at or changes.host(entry.origin).upgraded_at
+                depth = min(entry.depth, old_depths[entry.key])
+                self._recall(changes, entry._replace(fetched_at=fetched_at, depth=depth))
+            elif not entry.has_record:
+                lane = self.place(changes, entry)
+                fed[id(lane)] = lane
+                if entry.kind != Kind.PDF:
+                    count += 1
+        for lane in fed.values():
+            if lane.key.suspicion:
+                lane.linking_pages += 1
+        return count
+
+    def place(self, changes: Transaction, entry: Entry) -> Lane:
+        """Put an entry at the end of the lane where it belongs in this run."""
+        if hold := self._scope.hold_for(entry):
+            return changes.enqueue(entry, LaneKey(hold))
+        if entry.is_refresh:
+            purpose = Again.SOURCE if refresh.is_source(entry) else Again.AGED
+            return changes.enqueue(entry, LaneKey(purpose), changes.now)
+        host, focus = changes.host(entry.origin), self._options.focus
+        key = lane_key(host, entry.url, entry.hint, entry.suspicion, focus=focus)
+        return changes.enqueue(entry, key)
+
+    def _suspicion(self, source: Entry, context: Context, url: str) -> Suspicion:
+        if context.lacks_new_text:
+            return Suspicion.NO_NEW_TEXT
+        is_variant = source.kind == Kind.PAGE and self._variants.has_seen_path(url)
+        return Suspicion.VARIANT if is_variant else Suspicion.NONE
+
+    def _hint(self, url: str, link: Found, source: Entry, misses: int) -> Hint:
+        if source.kind == Kind.PAGE and link.kind != Kind.SITEMAP:
+            hint = self._hinter.hint(url, link.text, link.hreflang, source.url, misses)
+        else:
+            hint = self._hinter.hint(url, link.text, link.hreflang, "", misses=1)
+            hint = hint if hint == Hint.STRONG else Hint.SITEMAP
+        is_news = source.is_refresh and source.is_listing and hint in (Hint.COLD, Hint.SITEMAP)
+        return Hint.WARM if is_news else hint
+
+    def _recall(self, changes: Transaction, entry: Entry) -> None:
+        """Put a name to a URL that version 1 fetched, and knew only by its hash."""
+        entry = entry._replace(is_listing=entry.kind == Kind.SITEMAP)
+        changes.save(entry)
+        age = self._options.refresh
+        if age is not None and refresh.is_due(entry, age, changes.now):
+            refresh.queue(changes, entry)
+
+    def _update(self, changes: Transaction, known: Entry, link: Entry) -> None:
+        """Let a known URL gain from another link to it."""
+        entry = known._replace(
+            hint=min(known.hint, link.hint),
+            depth=min(known.depth, link.depth),
+            misses=min(known.misses, link.misses),
+            suspicion=min(known.suspicion, link.suspicion),
+            lastmod=link.lastmod or known.lastmod,
+            has_record=known.has_record or (link.has_record and not known.outcome),
+        )
+        if link.kind == Kind.SITEMAP and not known.fetched_at and known.stage == Stage.QUEUED:
+            entry = entry._replace(kind=Kind.SITEMAP)
+        if entry != known:
+            changes.save(entry)
+        is_queued = entry.stage == Stage.QUEUED
+        purpose = changes.host(entry.origin).lane_at(entry.lane).key.purpose if is_queued else None
+        is_shallower = self._options.max_depth is not None and entry.depth < known.depth
+
+        if isinstance(purpose, Hint):
+            if (entry.hint, entry.suspicion) != (known.hint, known.suspicion):
+                self.place(changes, entry)
+        elif purpose == Hold.TOO_DEEP or (entry.stage == Stage.DONE and not link.lastmod):
+            # A page that is nearer than was thought is fetched again, since its links are too.
+            if is_shallower or (purpose and entry.hint == Hint.SEED):
+                self.place(changes, entry)
+        elif link.lastmod and self._options.refresh is not None:
+            self._heed_lastmod(changes, known, entry, purpose)
+
+    def _heed_lastmod(
+        self, changes: Transaction, known: Entry, entry: Entry, purpose: Again | Hold | None
+    ) -> None:
+        is_aged = purpose in (Again.HUB, Again.AGED, Again.AGED_UNWANTED)
+        is_old = changes.now - entry.fetched_at >= (self._options.refresh or 0)
+        if refresh.has_changed(known, entry.lastmod):
+            if is_aged or (entry.stage == Stage.DONE and is_old and not entry.is_listing):
+                refresh.queue(changes, entry, has_changed=True)
+        elif is_aged and refresh.is_vouched_for(entry, entry.lastmod, changes.now):
+            changes.save(changes.dequeue(entry)._replace(is_refresh=False, may_replace=False))

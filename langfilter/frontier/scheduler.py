@@ -1,0 +1,335 @@
+"""Which host goes next, with which URL, and the leases that this worker holds.
+
+Hosts are in four tiers. Promising ones go before the rest. New, slow and dead hosts have tiers
+and requests of their own, so that they cannot use up those of the hosts that answer promptly.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial
+
+from langfilter.frontier import placeholders
+from langfilter.frontier.entries import (
+    NO_KEY,
+    Entry,
+    Event,
+    Hint,
+    Kind,
+    Lease,
+    Origin,
+    Stage,
+    origin_of,
+)
+from langfilter.frontier.health import Health
+from langfilter.frontier.hosts import Again, Hold, Host, Lane, LaneKey, StoredLease
+from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.politeness import Politeness
+from langfilter.frontier.scope import Scope
+from langfilter.frontier.steering.scores import PROMISING, scores_of, unfocused_scores_of
+from langfilter.frontier.steering.traps import is_trap
+from langfilter.frontier.store.base import LEASE, Store, T, Transaction, Turn
+from langfilter.urls import host_of
+
+DISALLOWED = "disallowed by robots.txt"
+
+_TIER_WIDTH = 1e10  # A priority is a tier's number times this, plus a time or a score.
+_GOOD = 0.5  # Hosts with at least this score are treated alike.
+_PROMPT = 2.0  # A host that takes longer than this many seconds to answer is slow.
+_MOST_LAG = 4.0  # Seconds.
+_LATENCIES = 32
+_EXPLORE_EVERY = 40  # One lease in so many goes to a host that promises little.
+_MOST_SKIPS = 200  # In one call, so that the event loop gets its turn.
+# A page under way may bring better links than these, or news of what has changed.
+_AFTER_THE_SOURCES = (Hint.GUESS, Again.CONFIRM)
+_AGED = (Again.HUB, Again.AGED, Again.AGED_UNWANTED)
+
+
+class _Tier(IntEnum):
+    PROMISING = 0
+    PROMISING_SLOW = 1
+    OTHER = 2
+    OTHER_SLOW = 3
+
+
+class Scheduler:
+    def __init__(
+        self,
+        store: Store,
+        options: FrontierOptions,
+        scope: Scope,
+        politeness: Politeness,
+        health: Health,
+        report: Callable[[Event], None],
+    ) -> None:
+        self._store = store
+        self._options = options
+        self._scope = scope
+        self._politeness = politeness
+        self._health = health
+        self._report = report
+        self._scores_of = scores_of if options.focus else unfocused_scores_of
+        self._held: dict[tuple[Origin, str], float] = {}
+        """This worker's leases, each with when it began."""
+        self._young: dict[tuple[Origin, str], _Tier] = {}
+        self._latencies: deque[float] = deque(maxlen=_LATENCIES)
+        self._renewed_at = store.now()
+        self._since_exploring = 0
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run ``work``, and give each host that it touched its next turn."""
+
+        def work_and_line_up(changes: Transaction) -> tuple[T, list[Event]]:
+            result = work(changes)
+            for host in list(changes.hosts.values()):
+                changes.turns[host.origin] = self._turn(changes, host)
+            return result, changes.events
+
+        result, events = self._store.transact(work_and_line_up)
+        for event in events:
+            self._report(event)
+        return result
+
+    def lease(self) -> Lease | None:
+        for _ in range(_MOST_SKIPS):
+            now = self._store.now()
+            if not (first := self._first_host(now)):
+                return None
+            origin, priority = first
+            self._scope.catch_up(host_of(origin))
+            if found := self.transact(partial(self._next_of, origin=origin)):
+                tier = _Tier(int(priority // _TIER_WIDTH))
+                self._held[origin, found.url], self._young[origin, found.url] = now, tier
+                self._since_exploring = 0 if tier >= _Tier.OTHER else self._since_exploring + 1
+                return found
+        return None
+
+    def admit(self, lease: Lease, address: str) -> bool:
+        def work(changes: Transaction) -> bool:
+            host = changes.host(lease.origin)
+            if origin_of(lease.url) == host.origin:
+                host.address = address
+            if not (stored := host.leases.get(lease.url)):
+                return False
+            self._politeness.leave(changes, host, lease.url, was_sent=False)
+            host.has_turn = True  # It has waited for its lease already.
+            if self._politeness.must_wait(changes, host, lease.url, address):
+                put_back(changes, host, self._current(changes, lease))
+                return False
+            host.has_turn = False
+            self._politeness.enter(changes, host, lease.url, stored._replace(address=address))
+            return True
+
+        if not self._options.delay:
+            return True
+        stored = self._store.read_host(lease.origin).leases.get(lease.url)
+        if (stored and stored.address == address) or self.transact(work):
+            return True
+        self._forget(lease)
+        return False
+
+    def settle(self, lease: Lease, work: Callable[[Transaction, Host, Entry], None]) -> None:
+        """End a lease. ``work`` gets its entry as it is now, since links may have changed it."""
+
+        def end_and_work(changes: Transaction) -> None:
+            host = changes.host(lease.origin)
+            self._politeness.leave(changes, host, lease.url)
+            host.is_prompt = latency < self._prompt_limit()
+            work(changes, host, self._current(changes, lease))
+
+        latency = self._store.now() - self._held.get((lease.origin, lease.url), 0.0)
+        self._latencies.append(latency)
+        self.transact(end_and_work)
+        self._forget(lease)
+
+    def renew_leases(self) -> None:
+        now = self._store.now()
+        if now - self._renewed_at >= LEASE / 3:
+            for (origin, url), began_at in list(self._held.items()):
+                if began_at <= self._renewed_at:
+                    self.transact(partial(self._renew, origin=origin, url=url))
+            self._renewed_at = now
+
+    def recover_leases(self, changes: Transaction, host: Host, ended_by: float) -> bool:
+        """Queue again what a dead worker was fetching."""
+        lapsed = {url: stored for url, stored in host.leases.items() if stored.ends_at <= ended_by}
+        for url, stored in lapsed.items():
+            if (host.origin, url) in self._held:  # This worker is slow, not dead.
+                self._renew(changes, host.origin, url)
+                continue
+            self._politeness.leave(changes, host, url)
+            if (entry := changes.read([stored.key])[0]) and entry.stage == Stage.LEASED:
+                put_back(changes, host, entry)
+        return bool(lapsed)
+
+    def open_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
+        """Return the lanes that this run may fetch from."""
+        is_full = self._scope.is_full(changes, host)
+        return [
+            lane
+            for (purpose, _, suspicion), lane in host.lanes.items()
+            if lane.queued
+            and not isinstance(purpose, Hold)
+            and not (is_full and isinstance(purpose, Hint))
+            and not (suspicion and not self._options.follow_traps and is_trap(host, lane))
+        ]
+
+    def _prompt_limit(self) -> float:
+        """When every answer is late, this worker is slow, and more requests would not help."""
+        return _PROMPT + 2 * min(_MOST_LAG, min(self._latencies, default=0.0))
+
+    def _first_host(self, now: float) -> tuple[Origin, float] | None:
+        limit = self._prompt_limit()
+        for key in list(self._young):
+            if now - self._held[key] < limit:
+                break
+            del self._young[key]
+        tiers, options = list(self._young.values()), self._options
+        prompt = tiers.count(_Tier.PROMISING) + tiers.count(_Tier.OTHER)
+        has_prompt_room = prompt < options.concurrency and len(self._held) < options.most_leases
+        has_slow_room = len(self._held) < options.most_leases - options.concurrency
+
+        def first_in(tier: _Tier) -> tuple[Origin, float] | None:
+            """Look in a tier and in the slow one after it, as far as each has room."""
+            low = tier if has_prompt_room else tier + 1
+            high = tier + 2 if has_slow_room else tier + 1
+            if low >= high:
+                return None
+            return self._store.first_due(now, low * _TIER_WIDTH, high * _TIER_WIDTH)
+
+        if self._since_exploring >= _EXPLORE_EVERY:
+            if first := first_in(_Tier.OTHER):
+                return first
+            self._since_exploring = 0
+        if first := first_in(_Tier.PROMISING):
+            return first
+        # The others also wait while a promising host that answers promptly keeps its delay.
+        if min(tiers, default=_Tier.OTHER) < _Tier.OTHER or self._store.is_any_waiting(
+            now + LEASE, _Tier.PROMISING_SLOW * _TIER_WIDTH
+        ):
+            return None
+        return first_in(_Tier.OTHER)
+
+    def _available_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
+        lanes = self.open_lanes(changes, host)
+        if not host.leases:
+            return lanes
+        waiting: tuple[Hint | Again, ...] = _AFTER_THE_SOURCES
+        if any(stored.is_listing for stored in host.leases.values()):
+            waiting += _AGED
+        return [lane for lane in lanes if lane.key.purpose not in waiting]
+
+    def _turn(self, changes: Transaction, host: Host) -> Turn | None:
+        lanes = self._available_lanes(changes, host)
+        if not (lanes or host.leases or host.needs_check):
+            return None
+        due = max(host.ready_at, self._health.paused_until(host))
+        score = max([PROMISING if host.needs_check else 0.0, *self._scores_of(host, lanes)])
+        if host.leases:
+            under_way = max(stored.score for stored in host.leases.values())
+            is_busy = self._politeness.is_busy(host) or self._needs_probe(host) or due > changes.now
+            if is_busy or not lanes or score < PROMISING <= under_way:
+                due = min(stored.ends_at for stored in host.leases.values())
+                score = max(score, under_way)
+        if score >= PROMISING:
+            tier = _Tier.PROMISING if host.is_prompt else _Tier.PROMISING_SLOW
+            # Good hosts take turns. One with a lower score waits some seconds more for its turn.
+            place = host.served_at + 1 / min(score, _GOOD)
+        else:
+            tier = _Tier.OTHER if host.is_prompt else _Tier.OTHER_SLOW
+            place = 1 - score
+        return Turn(due if due > changes.now else 0.0, tier * _TIER_WIDTH + place)
+
+    def _next_of(self, changes: Transaction, origin: Origin) -> Lease | None:
+        host = changes.host(origin)
+        if self.recover_leases(changes, host, changes.now):
+            return None
+        turn = self._turn(changes, host)
+        if turn is None or turn.due:
+            return None
+        if host.needs_check:
+            return self._check(changes, host)
+
+        lanes = self._available_lanes(changes, host)
+        scores = self._scores_of(host, lanes)
+        score = max(scores)
+        entries = self._store.first_entries(host, lanes[scores.index(score)], 1)
+        if not entries:
+            return None  # Another worker has just emptied the lane, so this will be run again.
+        [entry] = entries
+        if hold := self._scope.hold_for(entry):
+            changes.enqueue(entry, LaneKey(hold))
+            return None
+        if self._scope.needs_robots(host, changes.now):
+            url, hops = host.robots_redirect or (f"{origin}/robots.txt", 0)
+            return self._begin(changes, host, Entry(url, kind=Kind.ROBOTS, hops=hops), score)
+        if not self._scope.allows(host, entry.url):
+            if entry.hint == Hint.GUESS:
+                changes.save(changes.dequeue(entry))
+                return None
+            changes.enqueue(entry, LaneKey(Hold.DISALLOWED))
+            changes.events.append(Event(entry.url, DISALLOWED))
+            return None
+        is_first_home = placeholders.is_home(entry) and not host.answers
+        if self._needs_probe(host) and entry.kind == Kind.PAGE and not is_first_home:
+            if self._scope.allows(host, url := placeholders.made_up_url(host)):
+                return self._begin(changes, host, Entry(url, kind=Kind.PROBE), score)
+            host.missing_page = 0
+        return self._begin(changes, host, entry, score)
+
+    def _needs_probe(self, host: Host) -> bool:
+        # Most discovered hosts never show the language, so they are not probed until they do.
+        is_chosen = host.is_seed or not self._options.discover
+        is_worth_it = is_chosen or host.has_records or host.is_worth_a_probe
+        return is_worth_it and host.missing_page is None and not host.trouble
+
+    def _check(self, changes: Transaction, host: Host) -> Lease | None:
+        key = self._health.control_of(host)
+        if not (key and (control := changes.read([key])[0])):
+            host.needs_check = False
+            return None
+        probe = control._replace(kind=Kind.PROBE, is_refresh=True, referrer="")
+        return self._begin(changes, host, probe, PROMISING)
+
+    def _begin(self, changes: Transaction, host: Host, entry: Entry, score: float) -> Lease | None:
+        # A redirected robots.txt counts against the host that it goes to.
+        target = changes.host(entry.origin)
+        if target.ready_at > changes.now:
+            host.ready_at = target.ready_at
+            return None
+        if self._politeness.must_wait(changes, host, entry.url, target.address):
+            return None
+        key = NO_KEY
+        if entry.kind in (Kind.PAGE, Kind.SITEMAP):
+            if entry.kind == Kind.PAGE and not (entry.fetched_at or entry.was_sent):
+                host.pages += 1
+            key = entry.key
+            entry = changes.dequeue(entry)._replace(stage=Stage.LEASED, was_sent=True)
+            changes.save(entry)
+        host.served_at, host.has_turn = changes.now, False
+        stored = StoredLease(changes.now + LEASE, key, target.address, score, entry.is_listing)
+        self._politeness.enter(changes, host, entry.url, stored)
+        has_rules = key != NO_KEY and host.robots_expire_at
+        opt_out = self._scope.rules(host).opt_out(entry.url) if has_rules else ""
+        return Lease(host.origin, entry, opt_out)
+
+    def _renew(self, changes: Transaction, origin: Origin, url: str) -> None:
+        host = changes.host(origin)
+        if stored := host.leases.get(url):
+            self._politeness.enter(changes, host, url, stored._replace(ends_at=changes.now + LEASE))
+
+    def _current(self, changes: Transaction, lease: Lease) -> Entry:
+        if lease.kind in (Kind.ROBOTS, Kind.PROBE):
+            return lease.entry
+        # If the lease has lapsed, the URL is back in a lane.
+        return changes.dequeue(changes.read([lease.entry.key])[0] or lease.entry)
+
+    def _forget(self, lease: Lease) -> None:
+        self._held.pop((lease.origin, lease.url), None)
+        self._young.pop((lease.origin, lease.url), None)
+
+
+def put_back(changes: Transaction, host: Host, entry: Entry) -> None:
+    """Return a URL to the front of its lane."""
+    if entry.kind in (Kind.PAGE, Kind.SITEMAP):
+        changes.enqueue(entry, host.lane_at(entry.lane).key, order=0)

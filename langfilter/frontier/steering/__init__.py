@@ -1,0 +1,1 @@
+"""Which URLs are worth a request first, and which belong to a trap."""

@@ -1,0 +1,205 @@
+"""What the frontier asks of its storage, be that SQLite or Redis."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
+from enum import Enum, auto
+from itertools import islice
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from langfilter.frontier.entries import Entry, Event, Origin, Stage, UrlKey
+from langfilter.frontier.hosts import Host, Lane, LaneKey, RateLimit
+
+T = TypeVar("T")
+Table = Literal["origins", "gates"]
+
+VERSION = 2
+LEASE = 30.0
+"""The seconds after which a URL returns to the queue, unless its worker renews the lease."""
+BATCH = 500
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+class Turn(NamedTuple):
+    """When a host may next be asked, or 0 for now. Of those due, the lowest priority goes first."""
+
+    due: float
+    priority: float
+
+
+class Slot(NamedTuple):
+    """A URL's position in a lane."""
+
+    origin: Origin
+    lane: int
+    order: float
+    key: UrlKey
+
+
+class TextStatus(Enum):
+    NEW = auto()
+    STORED = auto()
+    BEING_STORED = auto()
+
+
+class Version1(Protocol):
+    """What langfilter 0.1.0 stored. See ``migration``."""
+
+    def read_hosts(self) -> Iterator[str]: ...
+
+    def read_lane(self, host: str, lane: str) -> Iterator[str]: ...
+
+    def read_marks(self, keys: list[UrlKey]) -> list[int | None]: ...
+
+    def remove_host(self, host: str, lanes: Collection[str]) -> None: ...
+
+    def tidy(self) -> None:
+        """Note that no host is left."""
+
+
+class Transaction:
+    """Changes that a store applies together or not at all."""
+
+    def __init__(self, store: "Store") -> None:
+        self.store = store
+        self.now = store.now()
+        self.hosts: dict[Origin, Host] = {}
+        self.gates: dict[str, RateLimit] = {}
+        self.turns: dict[Origin, Turn | None] = {}
+        self.entries: dict[UrlKey, Entry] = {}
+        self.added: dict[UrlKey, Slot] = {}
+        self.removed: list[Slot] = []
+        self.growth = 0
+        self.events: list[Event] = []
+        self.robots: dict[Origin, str] = {}
+        self.sites: set[str] = set()
+        self.notes: dict[str, str] = {}
+        self.texts: dict[bytes, bool] = {}
+        """For each digest, whether a current record has that text."""
+
+    def load(self, origins: Iterable[Origin]) -> None:
+        if missing := list({origin for origin in origins if origin not in self.hosts}):
+            for origin, stored in zip(missing, self.store.read("origins", missing), strict=True):
+                self.hosts[origin] = Host.from_json(stored) if stored else Host(origin)
+
+    def host(self, origin: Origin) -> Host:
+        if origin not in self.hosts:
+            self.load([origin])
+        return self.hosts[origin]
+
+    def rate_limit(self, name: str) -> RateLimit:
+        if name not in self.gates:
+            [stored] = self.store.read("gates", [name])
+            self.gates[name] = RateLimit.from_json(stored) if stored else RateLimit()
+        return self.gates[name]
+
+    def read(self, keys: list[UrlKey]) -> list[Entry | None]:
+        """Return the entries as this transaction leaves them. Load their hosts first."""
+        stored = self.store.read_entries(keys)
+        return [self.entries.get(key, entry) for key, entry in zip(keys, stored, strict=True)]
+
+    def save(self, entry: Entry) -> None:
+        self.entries[entry.key] = entry
+
+    def enqueue(self, entry: Entry, key: LaneKey, order: float | None = None) -> Lane:
+        """Move an entry to a lane, by default to its end."""
+        entry = self.dequeue(entry)
+        host = self.host(entry.origin)
+        host.pushed += 1
+        lane, order = host.lane(key), host.pushed if order is None else order
+        self._count(lane, 1)
+        self.added[entry.key] = Slot(host.origin, lane.number, order, entry.key)
+        self.save(entry._replace(stage=Stage.QUEUED, lane=lane.number, order=order))
+        return lane
+
+    def dequeue(self, entry: Entry) -> Entry:
+        """Take an entry out of its lane, if it is in one. The caller saves it."""
+        if entry.stage != Stage.QUEUED:
+            return entry
+        self._count(self.host(entry.origin).lane_at(entry.lane), -1)
+        if not self.added.pop(entry.key, None):
+            self.removed.append(Slot(entry.origin, entry.lane, entry.order, entry.key))
+        return entry._replace(stage=Stage.DONE, order=0)
+
+    def _count(self, lane: Lane, change: int) -> None:
+        lane.queued += change
+        if lane.counts_as_queued:
+            self.growth += change
+
+
+class Store(ABC):
+    is_shared: bool
+    version_1: Version1 | None = None
+
+    @abstractmethod
+    def now(self) -> float:
+        """Return the time on a clock that all workers share."""
+
+    @abstractmethod
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run ``work`` and apply its changes. It runs again if what it read has changed."""
+
+    @abstractmethod
+    def read(self, table: Table, names: Collection[str]) -> list[str | None]: ...
+
+    @abstractmethod
+    def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]: ...
+
+    @abstractmethod
+    def read_lane(self, origin: Origin, lane: int, count: int) -> list[UrlKey]:
+        """Return the first keys of a lane."""
+
+    @abstractmethod
+    def read_robots(self, origin: Origin) -> str: ...
+
+    @abstractmethod
+    def read_sites(self) -> set[str]:
+        """Return the sites of all the seeds that the crawl has had."""
+
+    @abstractmethod
+    def read_note(self, name: str) -> str: ...
+
+    @abstractmethod
+    def all_hosts(self) -> Iterator[Host]: ...
+
+    @abstractmethod
+    def all_entries(self) -> Iterator[Entry]: ...
+
+    @abstractmethod
+    def first_due(self, now: float, low: float, high: float) -> tuple[Origin, float] | None:
+        """Return the first of the hosts that are due and have a priority in a range."""
+
+    @abstractmethod
+    def is_any_waiting(self, until: float, high: float) -> bool:
+        """Whether a host with a priority below ``high`` falls due by then."""
+
+    @abstractmethod
+    def next_due(self) -> float | None:
+        """Return when the first host is due, or ``None`` if no host has work."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """Return the number of queued URLs."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def read_host(self, origin: Origin) -> Host:
+        [stored] = self.read("origins", [origin])
+        return Host.from_json(stored) if stored else Host(origin)
+
+    def first_entries(self, host: Host, lane: Lane, count: int) -> list[Entry]:
+        keys = self.read_lane(host.origin, lane.number, count)
+        return [entry for entry in self.read_entries(keys) if entry]
+
+    def reserve_text(self, digest: bytes, key: UrlKey) -> TextStatus:
+        """Ask whether another worker has a text. On one machine the folder itself knows."""
+        return TextStatus.NEW
+
+    def has_texts(self) -> bool:
+        """Whether any worker of a shared crawl has stored a record."""
+        return False

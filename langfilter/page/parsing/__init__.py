@@ -1,0 +1,1 @@
+"""From characters to a document: its tree, its blocks of text and its links."""
