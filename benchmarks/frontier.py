@@ -29,13 +29,15 @@ def measure(hosts: int) -> list[float]:
         for step, text in enumerate(texts):
             lease = frontier.lease()
             assert lease
-            visit = Visit(Outcome.KEPT, text=text, is_wanted=True, digest=chance.randbytes(16))
+            visit = Visit(Outcome.KEPT, version=f"{step:016x}", text=text, is_wanted=True)
             new = link(chance.randrange(hosts), URLS_PER_HOST + step)
-            frontier.finish(lease, frontier.review(lease, visit), [new])
+            frontier.finish(lease, visit, frontier.review(lease, visit), [new])
 
     with TemporaryDirectory() as folder:
         store = SqliteStore(Path(folder, "frontier.sqlite"))
-        options = FrontierOptions(frozenset({"ja"}), discover=True, delay=0, obey_robots=False)
+        options = FrontierOptions(
+            languages=frozenset({"ja"}), discover=True, delay=0, obey_robots=False
+        )
         frontier = Frontier(store, options)
         for first in range(0, hosts, 50):
             batch = range(first, first + 50)

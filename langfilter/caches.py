@@ -1,7 +1,7 @@
 """A memory that stays small however long a run is."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 _Key = TypeVar("_Key")
@@ -47,6 +47,9 @@ class LruCache(Generic[_Key, _Value]):
         value = self._entries.pop(key)
         self._room += self._weigh(value)
         return value
+
+    def values(self) -> Iterable[_Value]:
+        return self._entries.values()
 
     def next_to_go(self) -> _Value | None:
         """Return the least recently used value, if the cache is full."""

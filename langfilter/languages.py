@@ -75,7 +75,9 @@ class Phrases:
     """Patterns for what a page says about itself. An empty one is not known."""
 
     not_found: str = ""
+    removed: str = ""
     maintenance: str = ""
+    """That the site is closed or busy for the moment."""
     loading: str = ""
     read_more: str = ""
     published: str = ""
@@ -125,7 +127,8 @@ _JAPANESE = Language(
     phrases=Phrases(
         not_found="(?:ページ|ファイル|記事|コンテンツ|url|商品|情報)[はが、]*"
         "(?:見つかり|みつかり|存在し|ござい)ません",
-        maintenance="メンテナンス(?:中|の?ため|作業|を[実行])",
+        removed="削除され|(?:公開|掲載)[をは]?終了|移[動転]しました",
+        maintenance="メンテナンス(?:中|の?ため|作業|を[実行])|アクセスが集中|[混込]み合って",
         loading="(?:読み?込み?|(?<!ダウン)(?<!アップ)ロード|ローディング)中|読み込んでいます"
         "|(?:しばらく|少々|少し)お待ち(?:ください|下さい)",
         read_more="続きを読む|もっと見る",
@@ -197,7 +200,8 @@ _CYRILLIC = Language(
     phrases=Phrases(
         not_found=r"(?:хуудас|хуудсыг|файл|мэдээ|мэдээлэл|нийтлэл)\w* "
         "(?:олдсонгүй|олдохгүй|байхгүй)",
-        maintenance="засвар(?:ын ажил|тай| үйлчилгээ хий)",
+        removed="устгагдсан|устсан",
+        maintenance="засвар(?:ын ажил|тай| үйлчилгээ хий)|ачаалал (?:их|хэт)",
         loading=r"(?:ачаалл?а?ж|ачаалагдаж|уншиж) байна\W*$|түр хүлээ",
         read_more="дэлгэрэнгүй",
         published="нийтэл|нийтлэ|огноо",

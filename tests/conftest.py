@@ -2,6 +2,7 @@ import importlib.util
 import os
 import shutil
 from contextlib import ExitStack, closing
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -36,3 +37,19 @@ def redis_server(tmp_path):
     server.start()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def ray_on_loopback(tmp_path):
+    pytest.importorskip("ray")
+    # Without this file Ray asks cloud metadata addresses where it is, even with statistics off.
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
+    with TemporaryDirectory() as short_enough_for_sockets:
+        yield {
+            "HOME": str(tmp_path),
+            "USERPROFILE": str(tmp_path),
+            "RAY_TMPDIR": short_enough_for_sockets,
+            "RAY_ADDRESS": "local",
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On Linux too, this means loopback only.
+        }

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
@@ -16,10 +17,11 @@ from langfilter.addon.responses import capture_of, is_media, page_of, robots_url
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.corpus.folder import OutputFolder
-from langfilter.corpus.recording import Dropped, record_or_drop
-from langfilter.corpus.stats import DUPLICATE
+from langfilter.corpus.recording import MOVED, Capture, Dropped, dropped_by_status, record_or_drop
+from langfilter.corpus.stats import DUPLICATE, KEPT
 from langfilter.errors import LangfilterError
 from langfilter.robots import SiteOptOuts
+from langfilter.urls import url_id
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +46,9 @@ class CorpusMiddleware:
         self._opt_outs = SiteOptOuts(agent or "")
         self._has_failed = False
         crawler.signals.connect(self._spider_closed, signals.spider_closed)
+        # Scrapy's own middlewares follow redirects before this one could see them.
+        crawler.signals.connect(self._note_redirect, signals.response_downloaded)
+        crawler.signals.connect(self._note_meta_refresh, signals.request_scheduled)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -57,7 +62,7 @@ class CorpusMiddleware:
                 self._opt_outs.note(robots_url, response.body)
         elif not is_media(request):
             with self._writing():
-                self._record(response)
+                self._record(request, response)
                 self._folder.checkpoint_if_due()
         return response
 
@@ -70,7 +75,25 @@ class CorpusMiddleware:
             cause = type(exception).__name__
             self._folder.count_error(request.url, cause, str(exception), fetched=True)
 
-    def _record(self, response: Response) -> None:
+    def _note_redirect(self, response: Response, request: Request) -> None:
+        if 300 <= response.status < 400 and not is_media(request):
+            with self._writing():
+                self._log_absence(request, dropped_by_status(capture_of(response)))
+
+    def _note_meta_refresh(self, request: Request) -> None:
+        if request.meta.get("redirect_reasons", [""])[-1] != "meta refresh":
+            return
+        source = Capture(request.meta["redirect_urls"][-1], datetime.now(UTC))
+        if url_id(source.url) != url_id(request.url):
+            with self._writing():
+                self._folder.log_absence(source.absence(MOVED, moved_to=request.url))
+
+    def _log_absence(self, request: Request, dropped: Dropped | None) -> None:
+        """Only a GET shows what a URL holds: a form may redirect, and HEAD has no body."""
+        if dropped and dropped.absence and request.method == "GET":
+            self._folder.log_absence(dropped.absence)
+
+    def _record(self, request: Request, response: Response) -> None:
         page = page_of(response)
         result = record_or_drop(
             page,
@@ -79,11 +102,14 @@ class CorpusMiddleware:
             self._config.policy.languages,
         )
         if isinstance(result, Dropped):
-            self._folder.count_dropped(*result)
+            self._log_absence(request, result)
+            self._folder.count_dropped(result.url, result.reason, result.verdict, result.text)
             count(self._crawler, f"corpus/dropped/{result.reason}")
-        elif self._folder.add(result, sync=False):
+        # A spider fetches its pages anew in each run, so a line for each would fill the folder.
+        elif self._folder.log_text(result, notes_repeat=False) == KEPT:
             count(self._crawler, "corpus/written")
         else:
+            self._folder.count_dropped(result["url"], DUPLICATE, text=result["text"])
             count(self._crawler, f"corpus/dropped/{DUPLICATE}")
 
     @contextmanager

@@ -4,13 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from http import HTTPStatus
 from typing import Any, cast
 
 from langfilter.archives.dates import parse_date
-from langfilter.archives.formats.http import headers_of, reason_to_skip
+from langfilter.archives.formats.http import headers_of
 from langfilter.archives.inputs import Input, read_input
 from langfilter.archives.sources import Damage, Item
-from langfilter.corpus.recording import Capture, Dropped, record_or_drop
+from langfilter.corpus.logs import Absence
+from langfilter.corpus.recording import (
+    Capture,
+    Dropped,
+    absence_of_page,
+    dropped_by_status,
+    record_or_drop,
+)
 from langfilter.corpus.records import Record
 from langfilter.corpus.stats import Stats
 from langfilter.detection.detector import Detector
@@ -23,6 +31,8 @@ from langfilter.verdict import Reason, Verdict
 UNCLEAR_DATE = "unclear date"
 
 _REFUSED = Verdict(reason=Reason.ANOTHER_LANGUAGE, rule="its bytes show no wanted language")
+# A refused page is parsed only if it is this small, to see whether it may be a notice.
+_LARGEST_SKETCHED = 16_384  # Bytes.
 _BATCH_TEXT = 1 << 19  # Characters.
 _BATCH_ITEMS = 500
 
@@ -31,7 +41,8 @@ _BATCH_ITEMS = 500
 class FilterBatch:
     """What became of a stretch of the inputs."""
 
-    records: list[Record] = field(default_factory=list)
+    captures: list[Record | Absence] = field(default_factory=list)
+    """What each URL showed, in the order read."""
     stats: Stats = field(default_factory=Stats)
     """The drops and the errors."""
     problems: list[Damage] = field(default_factory=list)
@@ -42,8 +53,12 @@ class FilterBatch:
     text_length: int = 0
 
     @property
+    def records(self) -> list[Record]:
+        return [each for each in self.captures if not isinstance(each, Absence)]
+
+    @property
     def is_full(self) -> bool:
-        count = self.stats.fetched + len(self.records) + len(self.problems)
+        count = max(self.stats.fetched, len(self.captures)) + len(self.problems)
         return count >= _BATCH_ITEMS or self.text_length >= _BATCH_TEXT
 
 
@@ -66,7 +81,7 @@ class ArchiveFilter:
                 size += length
                 self._batch.bytes_read += length
 
-            for found in read_input(source, count_bytes):
+            for found in read_input(source, count_bytes, with_copies=True):
                 if isinstance(found, Damage):
                     is_whole = False
                     self._note(found)
@@ -92,38 +107,52 @@ class ArchiveFilter:
         )
 
     def _filter_item(self, item: Item, sites: SiteOptOuts) -> None:
-        if reason := reason_to_skip(item):
-            self._batch.stats.count_dropped(item.url, reason, None, "")
+        if item.left_out:
+            self._batch.stats.count_dropped(item.url, item.left_out, None, "")
+            return
+        doubts: list[Damage] = []
+        capture = Capture(item.url, _moment(item.date, item.name, doubts), item.status)
+        if item.status != HTTPStatus.OK:  # Most pages are refused before their headers are read.
+            capture = capture._replace(headers=headers_of(item))
+        if dropped := dropped_by_status(capture):
+            self._drop(dropped)
             return
         if isinstance(item.content, bytes):
             sites.note(item.url, item.content)
         page = item.page()
         if self._prefilter.refuses(page):
-            self._count_refused(item.url, page)
+            self._drop(self._refused(page, capture))
             return
-        doubts: list[Damage] = []
-        fetched_at = _moment(item.date, item.name, doubts)
-        opt_out = sites.signal_for(item.url)
-        capture = Capture(item.url, fetched_at, item.status, headers_of(item), item.title, opt_out)
-        verdict = self._detector.judge(page)
-        outcome = record_or_drop(page, verdict, capture, self.languages)
+
+        capture = capture._replace(
+            headers=headers_of(item), title=item.title, site_opt_out=sites.signal_for(item.url)
+        )
+        outcome = record_or_drop(page, self._detector.judge(page), capture, self.languages)
         if isinstance(outcome, Dropped):
-            self._batch.stats.count_dropped(*outcome)
+            self._drop(outcome)
             return
         published = _moment(item.fields.get("published_at"), item.name, doubts)
         earlier = {**item.fields, "published_at": published and timestamp(published)}
         record = {**outcome, **{name: value for name, value in earlier.items() if value}}
-        self._batch.records.append(cast(Record, record))
+        self._batch.captures.append(cast(Record, record))
         self._batch.text_length += len(outcome["text"])
         for doubt in doubts:
             self._note(doubt)
 
-    def _count_refused(self, url: str, page: Page) -> None:
-        stats, reason = self._batch.stats, Reason.ANOTHER_LANGUAGE.value
-        text = page.source
+    def _refused(self, page: Page, capture: Capture) -> Dropped:
+        reason, text = Reason.ANOTHER_LANGUAGE.value, page.source
         if page.body:  # An excerpt of markup costs more than the refusal did.
-            text = page.excerpt if stats.wants_sample(reason, url) else ""
-        stats.count_dropped(url, reason, _REFUSED, text)
+            text = page.excerpt if self._batch.stats.wants_sample(reason, capture.url) else ""
+        if 0 < len(page.body) <= _LARGEST_SKETCHED:
+            absence = absence_of_page(page, capture, reason)
+        else:
+            absence = capture.absence(reason)
+        return Dropped(capture.url, reason, _REFUSED, text, absence)
+
+    def _drop(self, dropped: Dropped) -> None:
+        self._batch.stats.count_dropped(dropped.url, dropped.reason, dropped.verdict, dropped.text)
+        if dropped.absence:
+            self._batch.captures.append(dropped.absence)
 
     def _note(self, problem: Damage) -> None:
         self._batch.problems.append(problem)

@@ -36,11 +36,15 @@ def find_inputs(
 
 
 def read_input(
-    source: Input, on_read: Callable[[int], None] | None = None, *, json_pages: bool = False
+    source: Input,
+    on_read: Callable[[int], None] | None = None,
+    *,
+    json_pages: bool = False,
+    with_copies: bool = False,
 ) -> Iterator[Item | Damage]:
     """Yield what an input holds. ``on_read`` gets the length of each piece that is read."""
     if isinstance(source, StoredCorpus):
-        return read_stored(source, on_read)
+        return read_stored(source, on_read, with_copies=with_copies)
     return read_source(source, on_read, json_pages=json_pages)
 
 

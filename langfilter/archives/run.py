@@ -8,7 +8,10 @@ from pathlib import Path
 from langfilter.archives.filter import ArchiveFilter, FilterBatch
 from langfilter.archives.inputs import Input
 from langfilter.archives.sources import file_state
+from langfilter.archives.stored import StoredCorpus
 from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.logs import Absence, read_gone, read_notices
+from langfilter.corpus.stats import DUPLICATE, KEPT
 from langfilter.processes import chain_in_order
 
 # Small files go to a process together.
@@ -29,6 +32,7 @@ class FilterRun:
         self._profiles = [
             file_state(Path(x)) for x in archive_filter.detector_options.get("profiles", ())
         ]
+        self._output_folders = {each.folder for each in inputs if isinstance(each, StoredCorpus)}
         self._inputs = [each for each in inputs if not self._is_finished(each)]
         self.skipped_files = len(inputs) - len(self._inputs)
         self.damaged_files = 0
@@ -48,10 +52,24 @@ class FilterRun:
             for batch in work:
                 self._store(batch)
                 yield batch
+        for folder in sorted(self._output_folders):
+            self._take_over_logs(folder)
+
+    def _take_over_logs(self, folder: Path) -> None:
+        """What an input folder has withdrawn may be here from an earlier run."""
+        for gone in read_gone(folder):
+            self._folder.log_absence(Absence.of_line(gone))
+        known = list(read_notices(self._folder.path))
+        for notice in read_notices(folder):
+            if notice not in known:
+                self._folder.log_notice(notice)
 
     def _store(self, batch: FilterBatch) -> None:
-        for record in batch.records:
-            self._folder.add(record, sync=False)
+        for capture in batch.captures:
+            if isinstance(capture, Absence):
+                self._folder.log_absence(capture)
+            elif self._folder.log_text(capture) != KEPT:
+                self._folder.count_dropped(capture["url"], DUPLICATE, text=capture["text"])
         self._folder.absorb(batch.stats)
         for state in batch.finished:
             self._folder.mark_finished(self._signature(state))

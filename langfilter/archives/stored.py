@@ -1,5 +1,6 @@
 """An output folder as an input."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,9 +10,10 @@ from langfilter.archives.dates import parse_date
 from langfilter.archives.files import read_source
 from langfilter.archives.formats.http import reason_to_skip
 from langfilter.archives.formats.rows import item_of
-from langfilter.archives.sources import Damage, Item, Source
-from langfilter.corpus.logs import read_gone
-from langfilter.corpus.non_documents import needs_javascript
+from langfilter.archives.sources import Damage, Item, Source, file_state
+from langfilter.corpus.copies import Copies
+from langfilter.corpus.logs import COPY_LOG, read_gone
+from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, needs_javascript
 from langfilter.corpus.shards import read_shard, shards_of
 from langfilter.errors import LangfilterError
 from langfilter.units import timestamp
@@ -30,6 +32,8 @@ class StoredCorpus:
     folder: Path
     archives: list[Source]
     shards: list[Source]
+    is_last: bool = True
+    """It also reads the copies that hold their own text."""
     is_pipe = False
 
     @property
@@ -42,7 +46,9 @@ class StoredCorpus:
 
     @property
     def state(self) -> tuple[object, ...]:
-        return tuple(source.state for source in (*self.archives, *self.shards))
+        states = [source.state for source in (*self.archives, *self.shards)]
+        copy_log = self.folder / COPY_LOG
+        return (*states, file_state(copy_log)) if copy_log.exists() else tuple(states)
 
 
 def parts_of(folder: Path, *, raw: bool) -> list[StoredCorpus]:
@@ -50,14 +56,15 @@ def parts_of(folder: Path, *, raw: bool) -> list[StoredCorpus]:
     shards = [Source.of_file(path) for path in shards_of(folder)]
     if raw and (archives := sorted(folder.glob("warc/[!.]*.warc*"))):
         return [StoredCorpus(folder, [Source.of_file(path) for path in archives], shards)]
-    return [StoredCorpus(folder, [], [shard]) for shard in shards]
+    return [StoredCorpus(folder, [], [shard], shard is shards[-1]) for shard in shards]
 
 
 def read_stored(
-    corpus: StoredCorpus, on_read: Callable[[int], None] | None
+    corpus: StoredCorpus, on_read: Callable[[int], None] | None, *, with_copies: bool
 ) -> Iterator[Item | Damage]:
+    """:param with_copies: Also yield the other URLs that showed the text of a record."""
     gone_at = {note["id"]: note["gone_at"] for note in read_gone(corpus.folder)}
-    for item in _pages(corpus, on_read) if corpus.archives else _records(corpus):
+    for item in _pages(corpus, on_read) if corpus.archives else _records(corpus, with_copies):
         if isinstance(item, Item) and gone_at and (gone := gone_at.get(url_id(item.url))):
             fetched_at = _time_of(item)
             if not fetched_at or timestamp(fetched_at) <= gone:
@@ -68,31 +75,48 @@ def read_stored(
 def _pages(corpus: StoredCorpus, on_read: Callable[[int], None] | None) -> Iterator[Item | Damage]:
     """Yield the responses, and then the records that have none, or that a browser rendered."""
     # The site's robots.txt may have opted a page out, and only its record says so.
-    opt_outs = {url_id(x.url): x.fields["opt_out"] for x in _records(corpus) if isinstance(x, Item)}
+    opt_outs: dict[str, list[tuple[datetime | None, str]]] = defaultdict(list)
+    for record in _records(corpus, with_copies=True):
+        if isinstance(record, Item):
+            opt_outs[url_id(record.url)].append((_time_of(record), record.fields["opt_out"]))
     captured: dict[str, datetime | None] = {}
     for archive in corpus.archives:
         for item in read_source(archive, on_read):
-            if isinstance(item, Item) and (page_id := url_id(item.url)) in opt_outs:
-                item.fields = {"opt_out": opt_outs[page_id]}
-                if not reason_to_skip(item) and not needs_javascript(item.page()):
-                    captured[page_id] = _time_of(item)
+            if isinstance(item, Item) and url_id(item.url) in opt_outs and not reason_to_skip(item):
+                page_id, fetched_at = url_id(item.url), _time_of(item)
+                item.fields = {"opt_out": _opt_out_at(fetched_at, opt_outs[page_id])}
+                if needs_javascript(item.page()):
+                    item.left_out = NEEDS_JAVASCRIPT  # Its record may be what a browser showed.
+                else:
+                    captured[page_id] = fetched_at
             yield item
-    for record in _records(corpus):
+    for record in _records(corpus, with_copies=True):
         if isinstance(record, Damage) or _is_newer(record, captured.get(url_id(record.url))):
             yield record
+
+
+def _opt_out_at(time: datetime | None, logged: list[tuple[datetime | None, str]]) -> str:
+    """Return the opt-out that a URL had at a time, given each of its records' time and opt-out."""
+    until_then = [(at, signal) for at, signal in logged if at and time and at <= time + _SAME_FETCH]
+    return max(until_then)[1] if until_then else logged[-1][1]
 
 
 def _is_newer(record: Item, captured_at: datetime | None) -> bool:
     return not captured_at or (_time_of(record) or captured_at) > captured_at + _SAME_FETCH
 
 
-def _records(corpus: StoredCorpus) -> Iterator[Item | Damage]:
+def _records(corpus: StoredCorpus, with_copies: bool) -> Iterator[Item | Damage]:
+    copies = Copies([corpus.folder] if with_copies else [])
     for shard in corpus.shards:
         try:
             for number, (record, _) in enumerate(read_shard(Path(shard.name)), 1):
-                yield item_of(f"{shard.name} line {number}", record)
+                for each in copies.after([record]):
+                    yield item_of(f"{shard.name} line {number}", each)
         except LangfilterError as error:
             yield Damage(str(error))
+    if corpus.is_last:
+        for copy in copies.with_own_text():
+            yield item_of(str(corpus.folder / COPY_LOG), copy)
 
 
 def _time_of(item: Item) -> datetime | None:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from langfilter.archives.files import content_type_of, read_body
 from langfilter.cli import options as shared
 from langfilter.cli.terminal import language_of, listed, print_line, show_table
-from langfilter.corpus.logs import fetches_of, read_gone
+from langfilter.corpus.logs import COPY_LOG, fetches_of, read_gone, read_log
 from langfilter.corpus.manifest import read_languages
 from langfilter.corpus.report import read_summary
 from langfilter.corpus.shards import records_with_id
@@ -163,11 +163,15 @@ def _records(folder: Path, url: str) -> _Facts:
     record_id = url_id(url)
     for shard, record in deque(records_with_id(folder, record_id), maxlen=_SHOWN_FETCHES):
         size = f"{len(record['text']):,} characters"
-        parts = record["fetched_at"], f"kept in {shard.name}", record["lang"], size, record["title"]
-        yield "Record", ", ".join(filter(None, parts))
+        facts = record["fetched_at"], f"kept in {shard.name}", record["lang"], size, record["title"]
+        yield "Record", ", ".join(filter(None, facts))
+    copies = read_log(folder / COPY_LOG, part=record_id.encode())
+    for _, copy in deque(copies, maxlen=_SHOWN_FETCHES):
+        yield "Copy", f"{copy['fetched_at']}, a text that the folder already had"
     for gone in read_gone(folder):
         if gone["id"] == record_id:
-            yield "Gone", f"{gone['gone_at']}, {gone['reason']}"
+            parts = gone["gone_at"], gone["reason"], gone.get("moved_to", "")
+            yield "Gone", ", ".join(filter(None, parts))
 
 
 def _without_frontier(folder: Path, url: str) -> _Facts:

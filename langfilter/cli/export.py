@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 EXAMPLE = "langfilter export out/ --out dataset/"
 
 
+_NAMED_LOSSES = 5
+
+
 def _switch(flag: str, text: str) -> Any:
     return Option(flag, help=text, rich_help_panel="Steps")
 
@@ -51,7 +54,7 @@ def run(
         bool, _switch("--keep-repeated-lines", "Keep the lines that a site repeats.")
     ] = False,
     keep_near_duplicates: Annotated[
-        bool, _switch("--keep-near-duplicates", "Keep every copy of a text.")
+        bool, _switch("--keep-near-duplicates", "Keep texts that are nearly the same.")
     ] = False,
     keep_junk: Annotated[
         bool, _switch("--keep-junk", "Keep short, list-like, foreign and damaged text.")
@@ -86,6 +89,7 @@ def run(
     with ProgressDisplay() as progress:
         funnel = export(folders, out, options, jobs or core_count(), progress.show)
     show_funnel(funnel, options)
+    _show_losses(funnel)
     if options.since:
         moment = timestamp(options.since) if isinstance(options.since, datetime) else since
         print_line(f"Ids gone since {moment}: {funnel.gone_ids:,}, in {out / GONE}")
@@ -94,6 +98,14 @@ def run(
             f"Many texts have under {min_chars} characters. To keep them, lower --min-chars."
         )
     print_line(f"Report: {out / REPORT}")
+
+
+def _show_losses(funnel: "Funnel") -> None:
+    losses = funnel.losses()
+    for loss in losses[:_NAMED_LOSSES]:
+        print_line(f"{loss.site} lost {loss.share:.0%} of its text, mostly to: {loss.stage}.")
+    if (others := len(losses) - _NAMED_LOSSES) > 0:
+        print_line(f"Other sites that lost most of their text: {others:,}.")
 
 
 def show_funnel(funnel: "Funnel", options: ExportOptions) -> None:

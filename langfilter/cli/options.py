@@ -52,15 +52,24 @@ _JUDGING_OPTIONS = [
 ]
 
 
-def with_judging_options(run: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the thresholds and profiles as options, gathered into its ``judging``."""
+Command = Callable[..., None]
 
-    def command(**arguments: Any) -> None:
-        given = {option.name: arguments.pop(option.name) for option in _JUDGING_OPTIONS}
-        run(judging={k: v for k, v in given.items() if v not in (None, [])}, **arguments)
 
-    own = [each for each in signature(run).parameters.values() if each.name != "judging"]
-    command.__doc__ = run.__doc__
-    command.__signature__ = Signature([*own, *_JUDGING_OPTIONS])  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in (*own, *_JUDGING_OPTIONS)}
-    return command
+def gathering(name: str, options: list[Parameter]) -> Callable[[Command], Command]:
+    """Give a command more options. It gets those that were given as one dict of that name."""
+
+    def decorate(run: Command) -> Command:
+        def command(**arguments: Any) -> None:
+            given = {option.name: arguments.pop(option.name) for option in options}
+            run(**{name: {k: v for k, v in given.items() if v not in (None, [])}}, **arguments)
+
+        own = [each for each in signature(run).parameters.values() if each.name != name]
+        command.__doc__ = run.__doc__
+        command.__signature__ = Signature([*own, *options])  # type: ignore[attr-defined]
+        command.__annotations__ = {each.name: each.annotation for each in (*own, *options)}
+        return command
+
+    return decorate
+
+
+with_judging_options = gathering("judging", _JUDGING_OPTIONS)

@@ -100,10 +100,10 @@ def open_database(
     schema: str,
     version: int,
     *,
-    migrate: Callable[[sqlite3.Connection], None] | None = None,
+    migrate: Callable[[sqlite3.Connection, int], None],
     exclusive: bool = True,
 ) -> sqlite3.Connection:
-    """Run ``schema`` on a new file, or ``migrate`` on an older one, all or nothing.
+    """Run ``schema`` on a new file, or ``migrate`` with an older one's version, all or nothing.
 
     :param exclusive: No other process may read the file, which saves SQLite its lock calls.
     """
@@ -122,10 +122,10 @@ def open_database(
         )
         if not found:
             database.executescript(f"BEGIN; {schema} PRAGMA user_version = {version}; COMMIT;")
-        elif found < version and migrate:
+        elif found < version:
             with database:
                 database.execute("BEGIN")
-                migrate(database)
+                migrate(database, found)
                 database.execute(f"PRAGMA user_version = {version}")
     except sqlite3.OperationalError as error:
         raise LangfilterError(

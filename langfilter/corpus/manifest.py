@@ -10,7 +10,7 @@ MANIFEST = "manifest.json"
 SUMMARY = "summary.json"
 SHARDS = "corpus"
 FORMAT = "langfilter-corpus"
-VERSION = 2
+VERSION = 3
 
 
 def is_output_folder(folder: Path) -> bool:

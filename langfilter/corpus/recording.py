@@ -1,22 +1,33 @@
-"""The one path from a page and its verdict to a record, or to the reason for making none."""
+"""The one path from an answer to what a folder logs: a record, or the reason for making none."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
+from urllib.parse import quote
 
 from langfilter.conversion import to_unicode
-from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, reason_if_notice
+from langfilter.corpus.logs import Absence
+from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, SOFT_404, reason_if_notice
+from langfilter.corpus.notices import Sketch, sketch_of, sketch_of_redirect
 from langfilter.corpus.records import Record, text_digest
 from langfilter.corpus.source_code import reason_if_code
 from langfilter.languages import JAPANESE
 from langfilter.page import Page
+from langfilter.page.parsing.document import refresh_href
 from langfilter.robots import NOINDEX, directives, opt_out_of_response
+from langfilter.text import size_of, squeeze
 from langfilter.units import timestamp
 from langfilter.urls import resolve, url_id, without_noise
 from langfilter.verdict import Policy, Reason, Verdict
 
 PARTIAL = "partial content"
+MOVED = "moved"
+MISSING_STATUSES = (404, 410, 451)
+
+_PRINTABLE = bytes(range(0x20, 0x7F))
+_PERMANENT_REDIRECTS = (301, 308)
+_LONGEST_FORWARDING_PAGE = 750  # In the letters of ``size_of``.
 
 
 class Capture(NamedTuple):
@@ -31,8 +42,12 @@ class Capture(NamedTuple):
     site_opt_out: str = ""
     """The signal with which the site's robots.txt opts this URL out of training."""
 
-    def header_values(self, name: str) -> list[str]:
-        return [value for key, value in self.headers if key.lower() == name]
+    def header(self, name: str) -> str:
+        return next((value for key, value in self.headers if key.lower() == name), "")
+
+    def absence(self, reason: str, sketch: Sketch | None = None, moved_to: str = "") -> Absence:
+        time = timestamp(self.fetched_at) if self.fetched_at else ""
+        return Absence(without_noise(self.url), time, reason, moved_to, sketch or Sketch())
 
 
 class Dropped(NamedTuple):
@@ -41,26 +56,28 @@ class Dropped(NamedTuple):
     verdict: Verdict | None = None
     text: str = ""
     """The start of the page's text, for the report."""
+    absence: Absence | None = None
+    """``None`` if the answer says nothing about the URL's text, as an error does."""
 
 
 def record_or_drop(
     page: Page, verdict: Verdict, capture: Capture, languages: frozenset[str]
 ) -> Record | Dropped:
     """Duplicates are not told here: the output folder knows them."""
+    if dropped := dropped_by_status(capture):
+        return dropped
     url = without_noise(capture.url)
-    if reason := reason_if_not_whole(capture) or _reason_if_no_page(page, capture):
-        return Dropped(url, reason)
-    unwanted = Policy(languages, keep_unknown=False).reason_to_drop(verdict)
-    # Text without bytes was extracted by another tool, and is taken as it is.
-    if page.body and unwanted in (None, Reason.TOO_LITTLE_TEXT):
-        unwanted = _reason_if_no_document(page, capture, unwanted)
-    if unwanted:
-        return Dropped(url, unwanted, verdict, page.excerpt)
-    if NOINDEX in directives(capture.headers, page.document.meta):
-        return Dropped(url, NOINDEX, verdict)
+    if reason := _reason_if_no_page(page, capture):
+        return Dropped(url, reason, absence=capture.absence(reason))
+    if reason := _reason_to_drop(page, verdict, capture, languages):
+        excerpt = "" if reason == NOINDEX else page.excerpt
+        return Dropped(url, reason, verdict, excerpt, absence_of_page(page, capture, reason))
+    if target := _forwarding_target(page, capture):
+        return Dropped(url, MOVED, verdict, page.excerpt, capture.absence(MOVED, moved_to=target))
 
     text = page.text if page.body else page.source
     standard = text if verdict.language == JAPANESE else to_unicode(text)
+    opt_out = opt_out_of_response(capture.url, capture.headers, page.document.meta)
     return Record(
         id=url_id(url) if url else text_digest(text).hex(),
         url=url,
@@ -75,16 +92,68 @@ def record_or_drop(
         published_at=page.published and f"{page.published}T00:00:00.000Z",
         canonical_url=_canonical_url(page, capture.url),
         lang_share=float(verdict.share),
-        opt_out=opt_out_of_response(capture.url, capture.headers, page.document.meta)
-        or capture.site_opt_out,
+        opt_out=opt_out or capture.site_opt_out,
+        source_format=page.format.value if page.body else "",
+        link_share=round(page.link_share, 3),
     )
 
 
-def reason_if_not_whole(capture: Capture) -> str | None:
+def dropped_by_status(capture: Capture) -> Dropped | None:
     """Tell a response that is an error, a redirect or a fragment of its page."""
-    if not 200 <= capture.status < 300:
-        return f"HTTP {capture.status}"
-    return PARTIAL if capture.status == 206 and not _is_whole_range(capture) else None
+    status = capture.status
+    if 200 <= status < 300 and (status != 206 or _is_whole_range(capture)):
+        return None
+    reason, absence = PARTIAL if status == 206 else f"HTTP {status}", None
+    if status in MISSING_STATUSES:
+        absence = capture.absence(reason)
+    elif target := redirect_target(capture):
+        sketch = None if status in _PERMANENT_REDIRECTS else sketch_of_redirect(target)
+        # A redirect to the same page only sets a cookie, or respells the URL.
+        if url_id(target) != url_id(capture.url):
+            absence = capture.absence(MOVED, sketch, target)
+    return Dropped(without_noise(capture.url), reason, absence=absence)
+
+
+def redirect_target(capture: Capture) -> str | None:
+    """Bytes outside ASCII, as in a Shift_JIS ``Location``, are passed on as they came."""
+    location = capture.header("location")
+    if not (location and 300 <= capture.status < 400 and capture.status != 304):
+        return None
+    return resolve(capture.url, quote(location, _PRINTABLE, "latin-1", "replace"))
+
+
+def absence_of_page(page: Page, capture: Capture, reason: str) -> Absence:
+    """Describe a page that made no record, so that it can be told from a notice."""
+    if page.unreadable:
+        return capture.absence(reason)
+    if target := _forwarding_target(page, capture):
+        return capture.absence(MOVED, moved_to=target)
+    text = page.text if page.is_content_read else squeeze(page.document.text)
+    sketch = sketch_of(capture.url, text)
+    return capture.absence(
+        reason, sketch._replace(may_be_notice=False) if reason == SOFT_404 else sketch
+    )
+
+
+def _reason_to_drop(
+    page: Page, verdict: Verdict, capture: Capture, languages: frozenset[str]
+) -> str | None:
+    reason = Policy(languages, keep_unknown=False).reason_to_drop(verdict)
+    # Text without bytes was extracted by another tool, and is taken as it is.
+    if page.body and reason in (None, Reason.TOO_LITTLE_TEXT):
+        reason = _reason_if_no_document(page, capture, reason)
+    if not reason and NOINDEX in directives(capture.headers, page.document.meta):
+        return NOINDEX
+    return reason
+
+
+def _forwarding_target(page: Page, capture: Capture) -> str | None:
+    """Return where a page that says little else sends its reader."""
+    href = refresh_href(capture.header("refresh")) or refresh_href(page.document.refresh)
+    target = href and resolve(page.document.base_url(capture.url), href)
+    if not target or url_id(target) == url_id(capture.url):
+        return None
+    return target if size_of(page.text) <= _LONGEST_FORWARDING_PAGE else None
 
 
 def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
@@ -95,10 +164,9 @@ def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
 
 def _is_whole_range(capture: Capture) -> bool:
     """Some archivers ask for ``bytes=0-``, and get all of a page with status 206."""
-    for value in capture.header_values("content-range"):
-        last, _, length = value.strip().removeprefix("bytes 0-").partition("/")
-        with suppress(ValueError):
-            return int(last) + 1 == int(length)
+    last, _, length = capture.header("content-range").removeprefix("bytes 0-").partition("/")
+    with suppress(ValueError):
+        return int(last) + 1 == int(length)
     return False
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypedDict, cast
 
 
@@ -20,9 +21,15 @@ class Record(TypedDict):
     canonical_url: str
     lang_share: float
     opt_out: str
+    source_format: str
+    link_share: float
 
+
+STORED_TEXT = "stored_text"
+"""A line of the copy log is a record with this key, which has the digest of its text."""
 
 _TYPES = Record.__annotations__
+_VERSIONED = ("title", "published_at", "canonical_url", "opt_out")
 
 
 def completed(fields: Mapping[str, Any]) -> Record:
@@ -38,6 +45,17 @@ def completed(fields: Mapping[str, Any]) -> Record:
     return cast(Record, {**own, **fields, **own})
 
 
+def version_of(record: Mapping[str, Any]) -> str:
+    """Return a hash of the fields whose change makes a new record. A copy has its text's digest."""
+    text = record.get(STORED_TEXT) or exact_digest(record["text"]).hex()
+    return exact_digest("\0".join([text, *(record[name] for name in _VERSIONED)])).hex()[:16]
+
+
+def exact_digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
+
+
+@lru_cache(maxsize=1)  # Storing one text asks several times.
 def text_digest(text: str) -> bytes:
     """Texts that differ only in spaces and line breaks are the same."""
     words = text.encode("utf-8", "replace").split()

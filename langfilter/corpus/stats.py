@@ -16,6 +16,7 @@ from langfilter.verdict import Verdict
 
 KEPT = "kept"
 DUPLICATE = "duplicate"
+UNCHANGED = "unchanged"
 LENGTH_BANDS = (0, 100, 200, 500, 1000, 2000, 5000, 10_000)
 
 _MOST_HOSTS = 1000

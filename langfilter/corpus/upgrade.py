@@ -1,4 +1,4 @@
-"""Giving the shards of format version 1 today's fields, so that a folder loads as one table."""
+"""Giving the shards of older formats today's fields, so that a folder loads as one table."""
 
 import json
 from contextlib import suppress

@@ -13,7 +13,6 @@ from langfilter.crawl import settings as project_settings
 from langfilter.crawl.network.handler import check_private_names
 from langfilter.crawl.options import CrawlOptions
 from langfilter.errors import LangfilterError
-from langfilter.frontier.options import FrontierOptions
 from langfilter.languages import base_tags
 from langfilter.robots import AGENT
 
@@ -87,7 +86,7 @@ def install_network(settings: BaseSettings, options: CrawlOptions) -> None:
     _install(settings, _NETWORK)
 
 
-def install_crawl(settings: BaseSettings, options: CrawlOptions, frontier: FrontierOptions) -> None:
+def install_crawl(settings: BaseSettings, options: CrawlOptions) -> None:
     install_network(settings, options)
     _install(settings, _CRAWL)
     fixed = {
@@ -97,7 +96,7 @@ def install_crawl(settings: BaseSettings, options: CrawlOptions, frontier: Front
         "LANGFILTER_LANGUAGES": sorted(options.languages),
         # The frontier has read the user's values, and keeps them.
         "DOWNLOAD_DELAY": 0,
-        "CONCURRENT_REQUESTS": frontier.most_leases,
+        "CONCURRENT_REQUESTS": options.most_leases,
     }
     settings.setdict(fixed, priority=_ABOVE_THE_USER)
     _allow_many_connections()

@@ -8,26 +8,42 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import StrEnum
 
 from scrapy import Request
 
+from langfilter.corpus.logs import Absence
 from langfilter.corpus.recording import Dropped
-from langfilter.corpus.records import text_digest
-from langfilter.corpus.stats import DUPLICATE
+from langfilter.corpus.stats import DUPLICATE, UNCHANGED
 from langfilter.corpus.warc import RawResponse
 from langfilter.crawl.run import Run
 from langfilter.frontier.entries import Failure, Found, Kind, Lease, Outcome, Visit
+from langfilter.frontier.outcomes import Action, Decision
+from langfilter.units import parse_moment, timestamp
+from langfilter.urls import url_id
 
 logger = logging.getLogger(__name__)
 
 ATTEMPT_KEY = "langfilter_attempt"
 
-STORED = (Outcome.KEPT, Outcome.CHANGED)
-NOT_NEEDED = "left for the next run"
-UNCHANGED = "unchanged"
 REISSUED = "re-issued by a middleware"
 
-_REFUSALS = {DUPLICATE: Outcome.DUPLICATE, UNCHANGED: Outcome.UNCHANGED}
+_NO_TARGET = "it leads to no http or https URL"
+_OUTDATED = "outdated"  # No answer has this version.
+
+
+class Refusal(StrEnum):
+    """Why a record that the spider made is in no shard."""
+
+    COPY = DUPLICATE
+    REPEAT = UNCHANGED
+    NOT_NEEDED = "left for the next run"
+    EMPTIED = "emptied by a pipeline"
+    BY_A_PIPELINE = "dropped by a pipeline"
+    BY_A_MIDDLEWARE = "dropped by a middleware"
+
+
+_LOGGED_IN_A_SMALL_LINE = {Refusal.COPY: Outcome.DUPLICATE, Refusal.REPEAT: Outcome.UNCHANGED}
 
 
 @dataclass(slots=True, eq=False)
@@ -41,15 +57,14 @@ class Attempt:
     status: int = 0
     raw: RawResponse | None = None
     visit: Visit | None = None
-    """As the frontier has reviewed it."""
+    decision: Decision | None = None
     dropped: Dropped | None = None
-    """What the report shows of a page that made no record."""
+    """What the folder is told of an answer that made no record."""
     read_links: Callable[[], Iterable[Found]] = tuple
     awaited: int = 1
     """The spider's output, and each item that is still in the pipelines."""
-    is_written: bool = False
-    refusal: str = "dropped by a middleware"
-    """Why the record was not written, if it was not."""
+    refusal: Refusal | None = Refusal.BY_A_MIDDLEWARE
+    """``None`` once its record is written."""
 
 
 class Leases:
@@ -61,7 +76,7 @@ class Leases:
         self._numbers = itertools.count(1)
 
     def open(self, lease: Lease) -> Attempt:
-        attempt = Attempt(next(self._numbers), lease)
+        attempt = Attempt(next(self._numbers), self._caught_up(lease))
         self._open[attempt.number] = attempt
         if lease.kind != Kind.ROBOTS:
             self._run.requested += 1
@@ -71,10 +86,11 @@ class Leases:
         """Return the open attempt that a request serves."""
         return self._open.get(request.meta.get(ATTEMPT_KEY, 0)) if request else None
 
-    def digest_of(self, text: str) -> bytes:
-        """Return a record's digest, which its visit has already unless a pipeline changed it."""
-        visits = (attempt.visit for attempt in self._open.values() if attempt.visit)
-        return next((each.digest for each in visits if each.text is text), b"") or text_digest(text)
+    def is_news(self, url: str) -> bool:
+        """Whether another worker's folder may hold what a URL has shown in between."""
+        if not self._frontier.store.is_shared:
+            return False
+        return any(x.lease.entry.version and x.lease.url == url for x in self._open.values())
 
     @contextmanager
     def handling(self, attempt: Attempt) -> Iterator[None]:
@@ -116,11 +132,9 @@ class Leases:
         del self._open[attempt.number]
         self._frontier.fail(lease, failure, cause, retry_after)
 
-    def redirect(self, attempt: Attempt, target: str | None) -> None:
-        if attempt.lease.kind != Kind.ROBOTS:
-            self._folder.count_dropped(attempt.lease.url, "redirect")
-        self.log(attempt, "redirect", target or "it leads to no http or https URL")
-        self._frontier.redirect(attempt.lease, target)
+    def redirect_robots(self, attempt: Attempt, target: str | None) -> None:
+        self.log(attempt, Outcome.REDIRECT, target or _NO_TARGET)
+        self._frontier.redirect_robots(attempt.lease, target)
         del self._open[attempt.number]
 
     def store_robots(self, attempt: Attempt, text: str, delay: float, sitemaps: list[str]) -> None:
@@ -131,33 +145,58 @@ class Leases:
     def settle(self, attempt: Attempt) -> None:
         """Note that one awaited thing is over. After the last, the URL is done."""
         attempt.awaited -= 1
-        if attempt.visit and not attempt.awaited and not self._run.failure:
+        if attempt.visit and attempt.decision and not (attempt.awaited or self._run.failure):
             with self.handling(attempt):
-                self._finish(attempt, attempt.visit)
+                self._finish(attempt, attempt.visit, attempt.decision)
 
     def log(
         self, attempt: Attempt, outcome: str, detail: str = "", level: int = logging.DEBUG
     ) -> None:
         lease = attempt.lease
         logger.log(level, "%s: %s %s", lease.url, outcome, detail)
-        self._folder.log_fetch(lease.url, attempt.status, outcome, lease.referrer, detail)
+        self._folder.log_fetch(lease.url, attempt.status, outcome, lease.entry.referrer, detail)
 
-    def _finish(self, attempt: Attempt, visit: Visit) -> None:
-        lease = attempt.lease
-        if visit.outcome in STORED and not attempt.is_written:
-            if attempt.refusal == NOT_NEEDED:
-                self.release(attempt, NOT_NEEDED)
+    def _caught_up(self, lease: Lease) -> Lease:
+        """Forget what the frontier knows of a page, if a kill or ``filter`` has outdated that."""
+        entry = lease.entry
+        if not entry.version or lease.kind == Kind.PROBE:
+            return lease
+        latest = self._folder.latest(url_id(entry.url))
+        moment = latest and parse_moment(latest.time)
+        if not moment or moment.timestamp() <= entry.fetched_at:
+            return lease
+        return lease._replace(entry=entry.without_validators()._replace(version=_OUTDATED))
+
+    def _finish(self, attempt: Attempt, visit: Visit, decision: Decision) -> None:
+        lease, refusal = attempt.lease, attempt.refusal
+        if decision.action is Action.LOG_ABSENCE:
+            self._log_absence(attempt, decision)
+        elif decision.action is Action.LOG_TEXT and refusal:
+            if refusal is Refusal.NOT_NEEDED:
+                self.release(attempt, refusal)
                 return
-            outcome = _REFUSALS.get(attempt.refusal, Outcome.SKIPPED)
-            visit = visit._replace(outcome=outcome, reason=attempt.refusal)
-        if visit.outcome is Outcome.GONE:
-            self._folder.note_gone(lease.url, visit.reason)
+            if outcome := _LOGGED_IN_A_SMALL_LINE.get(refusal):
+                decision = decision._replace(outcome=outcome, reason=refusal.value)
+            else:
+                decision = Decision(Action.LOG_ABSENCE, Outcome.SKIPPED, refusal.value)
+                visit = visit._replace(etag="", last_modified="")  # The pipelines may change.
+                # A pipeline may have seen this text in an older release, and drop it for that.
+                if lease.entry.version:
+                    self._log_absence(attempt, decision)
 
         if attempt.status >= 400 and lease.kind == Kind.PAGE:
             self._folder.count_error(lease.url, f"HTTP {attempt.status}", fetched=True)
-        elif not attempt.is_written:
-            shown = attempt.dropped or Dropped(lease.url, visit.reason, text=visit.text)
-            self._folder.count_dropped(lease.url, visit.reason, shown.verdict, shown.text)
-        self.log(attempt, visit.outcome.name.lower() if attempt.is_written else visit.reason)
-        self._frontier.finish(lease, visit, list(attempt.read_links()))
+        elif refusal:
+            shown = attempt.dropped or Dropped(lease.url, decision.reason, text=visit.text)
+            self._folder.count_dropped(lease.url, decision.reason, shown.verdict, shown.text)
+        is_redirect = visit.outcome is Outcome.REDIRECT
+        self.log(attempt, decision.reason, (visit.target or _NO_TARGET) if is_redirect else "")
+        self._frontier.finish(lease, visit, decision, list(attempt.read_links()))
         del self._open[attempt.number]
+
+    def _log_absence(self, attempt: Attempt, decision: Decision) -> None:
+        lease, absence = attempt.lease, attempt.dropped and attempt.dropped.absence
+        if not absence or decision.outcome is Outcome.SOFT_404:
+            absence = Absence(lease.url, timestamp(self._run.now()), decision.reason)
+        is_elsewhere = self._frontier.store.is_shared and lease.entry.has_text
+        self._folder.log_absence(absence, is_news=is_elsewhere)

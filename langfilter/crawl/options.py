@@ -1,26 +1,29 @@
-"""What the user asks of a crawl."""
+"""What the user asks of a crawl. The command line is made from it, so it does not load Scrapy."""
 
 import hashlib
 import math
 import re
 import shlex
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from scrapy.settings import BaseSettings
-
-from langfilter.addon.settings import parse_boolean
 from langfilter.corpus.folder import DEFAULT_SHARD_SIZE
 from langfilter.crawl.seeds import read_seeds
 from langfilter.errors import LangfilterError
-from langfilter.frontier.explain import LIMITS
-from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.explain import LIMITING_FLAGS
+from langfilter.frontier.options import LIMITS, Declaration, FrontierOptions, at_least, option
 from langfilter.languages import parse_languages
 from langfilter.robots import AGENT
-from langfilter.units import parse_duration, parse_size
+from langfilter.units import parse_size
+from langfilter.urls import endpoint_of, registered_domain
 
+if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
+
+_WORKERS = "Several workers"
+_BOOLEANS = {"1": True, "true": True, "0": False, "false": False}
 _FOR_UNLIMITED_REQUESTS = 256
 _SECRET = re.compile(
     r"(://[^/:@\s]*:)[^/\s]*(?=@)|([?&]password=)[^&]*"
@@ -29,39 +32,72 @@ _SECRET = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class CrawlOptions:
+class Part(NamedTuple):
+    """One of several crawls that divide the seeds' sites among them."""
+
+    number: int
+    total: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        given = re.fullmatch(r"\s*([0-9]+)/([0-9]+)\s*", text)
+        if not given or not 1 <= int(given[1]) <= int(given[2]):
+            raise ValueError(f"{text!r} is not K/N with K from 1 to N, such as 1/4")
+        return cls(int(given[1]), int(given[2]))
+
+    def has(self, seed: str) -> bool:
+        """The hash is the same in every release, or a resumed part would change its sites.
+
+        >>> [Part(k, 3).has("https://news.example.mn/") for k in (1, 2, 3)]
+        [False, False, True]
+        """
+        site = registered_domain(endpoint_of(seed)[0].removeprefix("www."))
+        digest = hashlib.sha256(site.encode()).digest()
+        return int.from_bytes(digest[:8]) % self.total == self.number - 1
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)  # The address of Redis may hold a password.
+class CrawlOptions(FrontierOptions):
     seeds: list[str]
-    languages: frozenset[str]
     out: Path
-    discover: bool = False
-    focus: bool = True
-    follow_traps: bool = False
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    refresh: float | None = None
-    render: bool = False
-    delay: float | None = None
-    """In place of the DOWNLOAD_DELAY setting."""
-    max_depth: int | None = None
-    """In place of the DEPTH_LIMIT setting."""
-    max_pages: int | None = None
-    max_pages_per_host: int | None = None
-    max_time: float | None = None
-    max_text: int | None = None
-    shard_size: int = DEFAULT_SHARD_SIZE
-    warc: bool = False
-    contact: str = ""
-    allow_private: bool = False
-    verify: bool = True
-    redis: str = field(default="", repr=False)
-    crawl_name: str = ""
-    arguments: tuple[str, ...] = field(default=(), repr=False)
+    contact: str = option("", "Your e-mail or URL, for the user agent.", str, "TEXT")
+    warc: bool = option(False, "Also keep the raw responses.")
+    shard_size: int = option(
+        DEFAULT_SHARD_SIZE, "The largest size of a corpus file (default 100MB).", parse_size, "SIZE"
+    )
+    allow_private: bool = option(False, "Let links and redirects lead to private addresses.")
+    verify: bool = option(True, "Do not verify certificates.", flag="--insecure")
+
+    max_pages: int | None = option(None, "Fetches, robots.txt aside.", at_least(1), "N", LIMITS)
+    max_text: int | None = option(None, "Such as 500MB.", parse_size, "SIZE", LIMITS)
+
+    part: Part | None = option(
+        None,
+        "Crawl only the sites of part K of N. Parts share nothing.",
+        Part.parse,
+        "K/N",
+        _WORKERS,
+    )
+    redis: str = option(
+        "", "Share the crawl there.", str, "URL", _WORKERS, environment="LANGFILTER_REDIS"
+    )
+    crawl_name: str = option(
+        "", "Of the shared crawl. Default: from the seeds.", str, "TEXT", _WORKERS, flag="--name"
+    )
+
+    arguments: tuple[str, ...] = field(default=())
     """The same as words after ``langfilter crawl``, for the commands that fetch what was left."""
 
     def __post_init__(self) -> None:
         if self.crawl_name and not self.redis:
             raise LangfilterError("--name names a shared crawl: give --redis too")
+        if self.part and self.discover:
+            raise LangfilterError(
+                "--part cannot be used with --discover, since every part would find the same "
+                "sites: use --redis to share such a crawl"
+            )
+        if not 0 <= self.delay_seconds < math.inf:
+            raise LangfilterError(f"a delay is 0 or more seconds, not {self.delay}")
         for name, patterns in (("--include", self.include), ("--exclude", self.exclude)):
             for pattern in patterns:
                 try:
@@ -77,95 +113,112 @@ class CrawlOptions:
         identity = " ".join(sorted({*self.seeds, *self.languages}))
         return self.crawl_name or hashlib.sha256(identity.encode()).hexdigest()[:12]
 
-    def for_frontier(self, settings: BaseSettings) -> FrontierOptions:
+    def with_settings(self, settings: "BaseSettings") -> Self:
         """Add what the user may also have asked for in Scrapy's settings."""
-        delay = settings.getfloat("DOWNLOAD_DELAY") if self.delay is None else self.delay
-        if not 0 <= delay < math.inf:
-            raise LangfilterError(f"a delay is 0 or more seconds, not {delay}")
         depth_limit = settings.getint("DEPTH_LIMIT") or None
-        return FrontierOptions(
-            self.languages,
-            discover=self.discover,
-            focus=self.focus,
-            follow_traps=self.follow_traps,
-            include=self.include,
-            exclude=self.exclude,
-            refresh=self.refresh,
-            render=self.render,
-            delay=delay,
+        return replace(
+            self,
+            delay=settings.getfloat("DOWNLOAD_DELAY") if self.delay is None else self.delay,
+            max_depth=depth_limit if self.max_depth is None else self.max_depth,
             concurrency=settings.getint("CONCURRENT_REQUESTS") or _FOR_UNLIMITED_REQUESTS,
             host_concurrency=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
             robots_agent=settings.get("ROBOTSTXT_USER_AGENT") or AGENT,
-            max_depth=depth_limit if self.max_depth is None else self.max_depth,
-            max_time=self.max_time,
-            max_pages_per_host=self.max_pages_per_host,
         )
 
     @classmethod
-    def from_spider_arguments(cls, arguments: dict[str, str]) -> Self:
+    def from_command_line(
+        cls,
+        urls: Iterable[str],
+        seeds_file: Path | None,
+        languages: frozenset[str],
+        out: Path,
+        given: Mapping[str, Any],
+        arguments: Sequence[str],
+    ) -> Self:
+        """:param given: By name, each a text, a list of texts, or whether its flag is there."""
+        values = {name: DECLARED[name].read(x) for name, x in given.items() if x not in (None, [])}
+        seeds = read_seeds(urls, seeds_file, languages)
+        if part := values.get("part"):
+            seeds = list(filter(part.has, seeds))
+        return cls(seeds=seeds, languages=languages, out=out, arguments=(*arguments,), **values)
+
+    @classmethod
+    def from_spider_arguments(cls, arguments: Mapping[str, str]) -> Self:
         """Read the ``-a NAME=VALUE`` pairs of ``scrapy crawl``."""
-        given = dict(arguments)
-        urls, file = given.pop("urls", "").replace(",", " ").split(), given.pop("seeds", None)
-        if "lang" not in given or "out" not in given:
+        texts = dict(arguments)
+        urls, file = texts.pop("urls", "").replace(",", " ").split(), texts.pop("seeds", None)
+        if "lang" not in texts or "out" not in texts:
             raise LangfilterError("give -a urls=URL,URL or -a seeds=FILE, -a lang=... -a out=DIR")
-        words = [*urls, *(["--seeds", file] if file else []), "--lang", given["lang"]]
-        languages = parse_languages(given.pop("lang"))
-        seeds = read_seeds(urls, Path(file) if file else None, languages)
-        values = {}
-        for name, value in given.items():
-            if name not in _READERS:
-                raise LangfilterError(f"unknown argument {name}: use {', '.join(_READERS)}")
-            try:
-                values[name] = _READERS[name](value)
-            except ValueError as error:
-                raise LangfilterError(f"-a {name} is wrong: {error}") from None
-            words += _as_words(name, value)
-        return cls(seeds, languages, **values, arguments=tuple(words))
+        lang, out = texts.pop("lang"), str(texts.pop("out"))
+        words = [*urls, *(["--seeds", file] if file else []), "--lang", lang, "--out", out]
+        given: dict[str, Any] = {}
+        for name, text in texts.items():
+            if not (declared := DECLARED.get(name)):
+                raise LangfilterError(f"unknown argument {name}: use {', '.join(DECLARED)}")
+            if not declared.is_flag:
+                given[name] = [text] if declared.is_repeated else str(text)
+                words += [declared.flag, str(text)]
+            elif (value := _BOOLEANS.get(str(text).lower())) is None:
+                raise LangfilterError(f"-a {name} is wrong: {text!r} is not true or false")
+            elif value != declared.default:
+                given[name] = True
+                words.append(declared.flag)
+        seeds_file = Path(file) if file else None
+        return cls.from_command_line(
+            urls, seeds_file, parse_languages(lang), Path(out), given, words
+        )
 
 
-def parse_age(text: str) -> float:
-    """Read the value of ``--refresh``, where 0 means everything.
+class DeclaredOption(NamedTuple):
+    name: str
+    default: Any
+    declaration: Declaration
 
-    >>> parse_age("0"), parse_age("0s"), parse_age("1d")
-    (0.0, 0.0, 86400.0)
-    """
-    return 0.0 if re.fullmatch(r"0+(?:\.0+)?[smhd]?", text.strip()) else parse_duration(text)
+    @property
+    def flags(self) -> str:
+        return self.declaration.flag or f"--{self.name.replace('_', '-')}"
+
+    @property
+    def flag(self) -> str:
+        return self.flags.partition("/")[0]
+
+    @property
+    def is_flag(self) -> bool:
+        return isinstance(self.default, bool)
+
+    @property
+    def is_repeated(self) -> bool:
+        return isinstance(self.default, tuple)
+
+    def read(self, given: Any) -> Any:
+        if self.is_flag:
+            return self.default != given
+        try:
+            parse = self.declaration.parse
+            return tuple(map(parse, given)) if self.is_repeated else parse(given)
+        except ValueError as error:
+            raise LangfilterError(f"{self.flag} is wrong: {error}") from None
 
 
-def command_with(arguments: Sequence[str], option: str) -> str:
+DECLARED = {
+    each.name: DeclaredOption(each.name, each.default, each.metadata[Declaration])
+    for each in fields(CrawlOptions)
+    if each.metadata
+}
+
+
+def command_with(arguments: Sequence[str], flag: str) -> str:
     """Return the user's command with a limit lifted or a flag added, and with no password.
 
     >>> command_with(["a.mn", "--max-depth", "2", "--redis=redis://:x@h"], "--max-depth")
     "langfilter crawl a.mn '--redis=redis://:***@h'"
     """
     words = list(arguments)
-    if option in LIMITS:
+    if flag in LIMITING_FLAGS:
         pairs = zip(["", *words], words, strict=False)
-        words = [x for before, x in pairs if option not in (before, x.partition("=")[0])]
-    elif option and option not in words:
-        words.append(option)
+        words = [x for before, x in pairs if flag not in (before, x.partition("=")[0])]
+    elif flag and flag not in words:
+        words.append(flag)
     hidden = [_SECRET.sub(r"\1\2\3***", word) for word in words]
     return shlex.join(["langfilter", "crawl", *hidden])
-
-
-def _as_words(name: str, value: str) -> list[str]:
-    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
-    if _READERS[name] is not parse_boolean:
-        return [flag, value]
-    return [flag] if parse_boolean(value) != getattr(CrawlOptions, name) else []
-
-
-_FLAGS = {"crawl_name": "--name", "focus": "--no-focus", "verify": "--insecure"}
-_READERS: dict[str, Callable[[str], Any]] = {
-    "out": Path,
-    "delay": float,
-    "max_time": parse_duration,
-    "refresh": parse_age,
-    **dict.fromkeys(["include", "exclude"], lambda pattern: (pattern,)),
-    **dict.fromkeys(["max_depth", "max_pages", "max_pages_per_host"], int),
-    **dict.fromkeys(["max_text", "shard_size"], parse_size),
-    **dict.fromkeys(["contact", "redis", "crawl_name"], str),
-    **dict.fromkeys(["discover", "focus", "follow_traps", "render"], parse_boolean),
-    **dict.fromkeys(["warc", "allow_private", "verify"], parse_boolean),
-}

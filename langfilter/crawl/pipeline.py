@@ -9,17 +9,18 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.http import Response
 
-from langfilter.corpus.records import completed
-from langfilter.corpus.stats import DUPLICATE
-from langfilter.crawl.leases import NOT_NEEDED, REISSUED, UNCHANGED, Attempt, Leases
+from langfilter.corpus.records import completed, text_digest
+from langfilter.corpus.stats import KEPT
+from langfilter.crawl.leases import REISSUED, Attempt, Leases, Refusal
 from langfilter.crawl.run import Run
 from langfilter.frontier.entries import Failure
 from langfilter.urls import url_id
 
 
 class NotWritten(DropItem):
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason, log_level="DEBUG")
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.value, log_level="DEBUG")
+        self.refusal = refusal
 
 
 class CorpusWriter:
@@ -39,18 +40,17 @@ class CorpusWriter:
         if not is_item(item):
             raise TypeError(f"a pipeline returned {item!r} in place of the record")
         record = completed(item if isinstance(item, dict) else ItemAdapter(item).asdict())
-        if not record["text"]:
-            raise NotWritten("emptied by a pipeline")
-        digest = self._attempts.digest_of(record["text"])
-        record["id"] = record["id"] or (url_id(record["url"]) if record["url"] else digest.hex())
+        url, text = record["url"], record["text"]
+        if not text:
+            raise NotWritten(Refusal.EMPTIED)
+        record["id"] = record["id"] or (url_id(url) if url else text_digest(text).hex())
         if not self._run.failure and not self._run.has_enough_text:
             with self._run.storing():
-                # The spider has asked too, but pipelines take time, and may change the text.
-                if holder := self._folder.holder_of(digest):
-                    raise NotWritten(UNCHANGED if holder == record["id"] else DUPLICATE)
-                self._folder.append(record, digest, sync=True)
+                outcome = self._folder.log_text(record, is_news=self._attempts.is_news(url))
+                if outcome != KEPT:
+                    raise NotWritten(Refusal(outcome))
                 return item
-        raise NotWritten(NOT_NEEDED)
+        raise NotWritten(Refusal.NOT_NEEDED)
 
 
 class OutputWatcher:
@@ -85,13 +85,14 @@ class OutputWatcher:
 
     def _written(self, response: Response | None) -> None:
         if attempt := self._attempt_of(response):
-            attempt.is_written = True
+            attempt.refusal = None
             self._attempts.settle(attempt)
 
     def _dropped(self, response: Response | None, exception: DropItem) -> None:
         if attempt := self._attempt_of(response):
-            is_ours = isinstance(exception, NotWritten)
-            attempt.refusal = str(exception) if is_ours else "dropped by a pipeline"
+            if attempt.refusal:  # A middleware may have made several items of one page.
+                attempt.refusal = getattr(exception, "refusal", Refusal.BY_A_PIPELINE)
+
             self._attempts.settle(attempt)
 
     def _failed(self, response: Response | None, failure: Any) -> None:

@@ -80,7 +80,10 @@ class _OnePageSpider(Spider):
 
 
 def fetch(url: str, languages: frozenset[str], *, allow_private: bool, verify: bool) -> Response:
-    options = CrawlOptions([url], languages, Path(), allow_private=allow_private, verify=verify)
+    options = CrawlOptions(
+        seeds=[url], languages=languages, out=Path(), allow_private=allow_private, verify=verify
+    )
+
     overrides = {"REDIRECT_ENABLED": True, "HTTPERROR_ALLOW_ALL": True, "LOG_ENABLED": False}
     outcome = run_spider(_OnePageSpider, overrides, {}, options=options).outcome
     if isinstance(outcome, Response):

@@ -5,24 +5,25 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from scrapy.settings import BaseSettings
 
 from langfilter.corpus.folder import OutputFolder
-from langfilter.corpus.shards import read_records
+from langfilter.corpus.logs import Absence, Notice
 from langfilter.corpus.warc import WarcArchive
 from langfilter.crawl.options import CrawlOptions, command_with
 from langfilter.errors import LangfilterError, missing_extra
-from langfilter.frontier.entries import Event
+from langfilter.frontier.entries import Entry, Event
 from langfilter.frontier.frontier import Frontier
-from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.refresh import StoredPage
+from langfilter.frontier.scheduler import DISALLOWED, Listener
 from langfilter.frontier.store.base import Store
 from langfilter.frontier.store.sqlite import SqliteStore
-from langfilter.units import parse_moment
-from langfilter.urls import normalize
+from langfilter.units import parse_moment, timestamp
+from langfilter.urls import normalize, without_noise
 
 logger = logging.getLogger(__name__)
 
@@ -41,12 +42,27 @@ class CrawlProgress(NamedTuple):
     outage: str | None
 
 
+class _FolderListener(Listener):
+    def __init__(self, folder: OutputFolder, store: Store) -> None:
+        self._folder = folder
+        self._store = store
+
+    def event(self, event: Event) -> None:
+        logger.info("%s: %s %s", event.url, event.cause, event.detail)
+        self._folder.count_error(event.url, event.cause, event.detail, fetched=False)
+
+    def disallowed(self, entry: Entry) -> None:
+        absence = Absence(entry.url, timestamp(_now(self._store)), DISALLOWED)
+        self._folder.log_absence(absence, is_news=self._store.is_shared and entry.has_text)
+
+    def notice(self, url: str, fingerprint: int) -> None:
+        now = timestamp(_now(self._store))
+        self._folder.log_notice(Notice(url=url, time=now, fingerprint=fingerprint))
+
+
 class Run:
-    def __init__(
-        self, options: CrawlOptions, frontier_options: FrontierOptions, settings: BaseSettings
-    ) -> None:
+    def __init__(self, options: CrawlOptions, settings: BaseSettings) -> None:
         self.options = options
-        self.frontier_options = frontier_options
         self.failure: str | None = None
         self.stop_reason: str | None = None
         self.requested = 0
@@ -54,16 +70,19 @@ class Run:
         self.others_have_records = False
         self._outage: str | None = None
 
-        self.folder = OutputFolder(options.out, options.languages, options.shard_size)
+        self.folder = OutputFolder(options.out, options.languages, options.shard_size, sync=True)
         with self.folder.writing():
             self.warc = WarcArchive(options.out / "warc") if options.warc else None
             store = _open_store(options, settings)
-            self.frontier = Frontier(store, frontier_options, on_event=self._note)
-            self.frontier.start(options.seeds, _fetch_times(options.out))
+            self.frontier = Frontier(store, options, _FolderListener(self.folder, store))
+            self.frontier.start(options.seeds, _stored_pages(self.folder))
             self.had_work = bool(store.size() or self.frontier.seconds_to_wait() is not None)
             self.folder.checkpoint(stopped=None)
             self._warn_of_strays()
         self._started_at = time.monotonic()  # Upgrading an old folder uses none of --max-time.
+
+    def now(self) -> datetime:
+        return _now(self.frontier.store)
 
     @property
     def seconds_left(self) -> float:
@@ -122,8 +141,11 @@ class Run:
             return
         self.stop_reason = reason
         with self.storing():
-            self.queued = self.frontier.store.size()
-            self.others_have_records = self.frontier.store.has_texts()
+            store = self.frontier.store
+            store.check_whole()
+            self.queued = store.size()
+            hosts = store.all_hosts() if store.is_shared else ()
+            self.others_have_records = any(host.answers.has_texts for host in hosts)
             self.folder.backlog = self.frontier.backlog(
                 partial(command_with, self.options.arguments)
             )
@@ -133,10 +155,6 @@ class Run:
             self.folder.checkpoint(stopped=reason, queued=self.queued)
         self.frontier.store.close()
         self.folder.close()
-
-    def _note(self, event: Event) -> None:
-        logger.info("%s: %s %s", event.url, event.cause, event.detail)
-        self.folder.count_error(event.url, event.cause, event.detail, fetched=False)
 
     def _warn_of_strays(self) -> None:
         if hosts := self.frontier.strays():
@@ -148,12 +166,16 @@ class Run:
             )
 
 
-def _fetch_times(folder: Path) -> Iterator[tuple[str, float]]:
-    """Yield each record's URL, with the time of its fetch."""
-    for record in read_records(folder):
-        if url := normalize(record["url"]):
-            moment = parse_moment(record["fetched_at"])
-            yield url, moment.timestamp() if moment else 0.0
+def _now(store: Store) -> datetime:
+    """All workers use the frontier's clock, since the export orders their answers by time."""
+    return datetime.fromtimestamp(store.now(), UTC)
+
+
+def _stored_pages(folder: OutputFolder) -> Iterator[StoredPage]:
+    for given_url, fetched_at in folder.urls_with_text():
+        if url := normalize(given_url):
+            moment = parse_moment(fetched_at)
+            yield StoredPage(without_noise(url), moment.timestamp() if moment else 0.0)
 
 
 def _open_store(options: CrawlOptions, settings: BaseSettings) -> Store:

@@ -128,7 +128,7 @@ class FrontierScheduler(BaseScheduler):
         wait = 0.0
         if attempt.is_admitted:  # The request before it was sent, so the delay applies.
             self._attempts.log(attempt, REISSUED)
-            wait = self._run.frontier_options.delay
+            wait = self._run.options.delay_seconds
         self._ticker.clock.callLater(wait, self._make_ready, request)
 
     def _make_ready(self, request: Request) -> None:
@@ -147,11 +147,8 @@ class FrontierScheduler(BaseScheduler):
             timeout *= _SITEMAP_TIMEOUT_FACTOR
         timeout = meta.get("download_timeout", timeout)
         meta["download_timeout"] = min(timeout, max(0.0, self._run.seconds_left) + 1)
-        # https://www.rfc-editor.org/rfc/rfc9110#section-13.1
-        if lease.etag:
-            headers.setdefault("If-None-Match", lease.etag.encode("latin-1"))
-        if lease.last_modified:
-            headers.setdefault("If-Modified-Since", lease.last_modified.encode("latin-1"))
+        for name, value in lease.validators.items():
+            headers.setdefault(name, value.encode("latin-1"))
         if not self._may_keep_alive(lease.host):
             headers.setdefault("Connection", "close")
         return request

@@ -38,7 +38,7 @@ _NOT_TEXT_TYPES = (
 
 
 class ServerBusy(IgnoreRequest):
-    """The request's IP ip_address has had its share for the moment."""
+    """The request's IP address has had its share for the moment."""
 
 
 class CorpusSpider(Spider):
@@ -54,18 +54,16 @@ class CorpusSpider(Spider):
         cls, crawler: Crawler, *args: Any, options: CrawlOptions | None = None, **arguments: Any
     ) -> Self:
         spider = super().from_crawler(crawler)
-        spider.options = options = options or CrawlOptions.from_spider_arguments(arguments)
+        options = options or CrawlOptions.from_spider_arguments(arguments)
         # Whatever is wrong with the settings must stop us before the folder is touched.
-        frontier_options = options.for_frontier(crawler.settings)
+        spider.options = options = options.with_settings(crawler.settings)
         warnings = ignored_settings(crawler.settings)
-        install_crawl(crawler.settings, options, frontier_options)
+        install_crawl(crawler.settings, options)
         config = config_of(crawler)
         for warning in warnings:
             logger.warning("%s", warning)
-        spider._rendering = (
-            Rendering(crawler, frontier_options.robots_agent) if options.render else None
-        )
-        spider.run = Run(options, frontier_options, crawler.settings)
+        spider._rendering = Rendering(crawler, options.robots_agent) if options.render else None
+        spider.run = Run(options, crawler.settings)
         spider.attempts = Leases(spider.run)
         spider._reader = ResponseReader(spider.run, spider.attempts, config, spider._rendering)
         crawler.signals.connect(spider._stop_at_headers, signals.headers_received)
@@ -78,7 +76,7 @@ class CorpusSpider(Spider):
         yield
 
     def admit(self, request: Request, ip_address: str) -> None:
-        """Keep to the limit for one IP ip_address. The guard calls it just before connecting."""
+        """Keep to the limit for one IP address. The guard calls it just before connecting."""
         if (attempt := self.attempts.of(request)) and not attempt.is_admitted:
             with self.run.storing():
                 attempt.is_admitted = self.run.frontier.admit(attempt.lease, ip_address)

@@ -49,7 +49,9 @@ def crawl_demo_site(out: Path) -> list[DemoPage]:
             CorpusSpider,
             {"HTTPPROXY_ENABLED": False},
             {signals.response_received: note_page, signals.item_scraped: note_record},
-            options=CrawlOptions([f"{origin}/"], ALL, out, delay=0, max_pages=100, max_time=60),
+            options=CrawlOptions(
+                seeds=[f"{origin}/"], languages=ALL, out=out, delay=0, max_pages=100, max_time=60
+            ),
         )
         server.shutdown()
     if spider.run.failure:

@@ -63,10 +63,12 @@ def look_up(sorted_keys: Array, wanted: Array) -> Array:
 class Partitions:
     """Groups more rows than fit in memory: each goes to a numbered file, which is read whole."""
 
-    def __init__(self, folder: Path, name: str, dtype: np.dtype[np.void]) -> None:
-        self._folder, self._name, self._dtype = folder, name, dtype
+    def __init__(self, folder: Path, name: str) -> None:
+        self._folder, self._name = folder, name
+        self._dtype: np.dtype[Any] | None = None
 
     def add(self, rows: Array, numbers: Array) -> None:
+        self._dtype = rows.dtype
         order = np.argsort(numbers, kind="stable")
         rows, numbers = rows.take(order), numbers[order]
         starts = np.flatnonzero(starts_group(numbers))
@@ -76,7 +78,7 @@ class Partitions:
 
     def take(self, count: int) -> Iterator[Array]:
         """Yield and delete the partitions from 0 on. Some may be empty."""
-        for path in map(self._path, range(count)):
+        for path in map(self._path, range(count if self._dtype else 0)):
             rows = np.fromfile(path, self._dtype) if path.exists() else np.empty(0, self._dtype)
             path.unlink(missing_ok=True)
             yield rows

@@ -45,15 +45,20 @@ class DropReason(IntEnum):
     KEPT = 0, "kept", None
     GONE = 1, "gone", Step.CAPTURES
     OLDER_CAPTURE = 2, "older capture", Step.CAPTURES
-    OPTED_OUT = 3, "opted out", Step.OPT_OUTS
-    NEAR_DUPLICATE = 4, "near-duplicate", Step.NEAR_DUPLICATES
-    TOO_SHORT = 5, "too little text", Step.JUNK
-    LIST = 6, "list of links or tags", Step.JUNK
-    REPETITIVE = 7, "mostly repeated lines", Step.JUNK
-    FOREIGN = 8, "mostly another language", Step.JUNK
-    DAMAGED = 9, "damaged characters", Step.JUNK
-    UNCHANGED = 10, "unchanged", None
-    LATER = 11, "fetched later", None
+    REPEAT = 3, "fetched again unchanged", Step.CAPTURES
+    NOTICE = 4, "notice", Step.CAPTURES
+    NO_TEXT = 5, "text is not in the folders", Step.CAPTURES
+    DUPLICATE = 6, "duplicate", Step.NEAR_DUPLICATES
+    OPTED_OUT = 7, "opted out", Step.OPT_OUTS
+    QUOTES = 8, "only quotes other pages", Step.JUNK
+    NEAR_DUPLICATE = 9, "near-duplicate", Step.NEAR_DUPLICATES
+    TOO_SHORT = 10, "too little text", Step.JUNK
+    LIST = 11, "list of links or tags", Step.JUNK
+    REPETITIVE = 12, "mostly repeated lines", Step.JUNK
+    FOREIGN = 13, "mostly another language", Step.JUNK
+    DAMAGED = 14, "damaged characters", Step.JUNK
+    UNCHANGED = 15, "unchanged", None
+    LATER = 16, "fetched later", None
     """Only while working out what an export held at an earlier time."""
 
     def __new__(cls, code: int, label: str = "", step: Step | None = None) -> "DropReason":

@@ -4,27 +4,32 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from langfilter.corpus.logs import Gone, read_gone
+from langfilter.corpus.copies import Copies
+from langfilter.corpus.logs import Gone, read_gone, read_notices
+from langfilter.corpus.records import Record
 from langfilter.corpus.shards import read_records, shards_of
 from langfilter.errors import LangfilterError
-from langfilter.export.arrays import Array, milliseconds
+from langfilter.export.arrays import Array, first_of_group, milliseconds, starts_group
 from langfilter.export.options import DropReason, ExportOptions
 from langfilter.export.output import destination
-from langfilter.export.output.changes import digests_in, write_gone
+from langfilter.export.output.changes import digests_in_all, write_gone
 from langfilter.export.output.report import Funnel, write_documents
 from langfilter.export.output.tables import Parts, check_installed
 from langfilter.export.output.writer import Decided, Packed, Packer
 from langfilter.export.spool import Catalogue, Spool, Stored, in_batches
-from langfilter.export.steps.captures import NO_TWIN, choose_captures, gone_table
-from langfilter.export.steps.cleaning import clean_batch
-from langfilter.export.steps.duplicates import HASHES, TwinFinder, best_first
-from langfilter.export.steps.repeated_lines import SHARED_LINE, LineCounter
+from langfilter.export.steps.captures import NO_TWIN, Captures, History
+from langfilter.export.steps.cleaning import ToClean, clean_batch
+from langfilter.export.steps.duplicates import HASHES, TwinFinder
+from langfilter.export.steps.lines import Grouper
+from langfilter.export.steps.quotations import QuotationFinder
+from langfilter.export.steps.ranking import Ranking
+from langfilter.export.steps.repeated_lines import LineCounter
 from langfilter.processes import map_in_order
 
 ShowProgress = Callable[[int, int | None, str], None]
@@ -46,9 +51,11 @@ def export(
     for folder in folders:
         shards_of(folder)
     inputs = sorted({folder.resolve() for folder in folders})
-    earlier = destination.state_of(options.since) if isinstance(options.since, Path) else None
+    since = options.since if isinstance(options.since, Path) else None
+    earlier = destination.states_of(since) if since else []
+    is_in_place = since is not None and since.resolve() == out.resolve()
     try:
-        with destination.drafting(out, inputs) as (draft, scratch):
+        with destination.drafting(out, inputs, keeps_state=is_in_place) as (draft, scratch):
             return _Export(inputs, options, Spool(scratch), jobs, show_progress).write(
                 draft, earlier
             )
@@ -71,32 +78,35 @@ class _Export:
         self._jobs, self._show_progress = jobs, show_progress
         self._catalogue = self._read()
         self._facts, self._batches = self._catalogue.facts, self._catalogue.batches
-        self._gone = gone_table(self._gone_notes())
+        notices = chain.from_iterable(map(read_notices, folders))
+        self._history = History(self._gone_notes(), notices)
 
-    def write(self, draft: Path, earlier_state: Path | None) -> Funnel:
+    def write(self, draft: Path, earlier_states: list[Path]) -> Funnel:
         options, digests = self._options, None
         notes: Iterable[Gone] = ()
         if isinstance(options.since, datetime):
             since = milliseconds(options.since)
-            earlier_state = self._state_before(since)
+            earlier_states = [self._state_before(since)]
             # The page's record may be in a folder that is not among these.
             notes = (note for note in self._gone_notes() if milliseconds(note["gone_at"]) >= since)
-        if earlier_state:
-            np.save(digests := self._spool.folder / "digests.npy", digests_in(earlier_state))
+        if earlier_states:
+            digests = self._spool.folder / "digests.npy"
+            np.save(digests, digests_in_all(earlier_states))
 
-        reasons, twins = self._decide()
+        decided = self._decide()
         packer = Packer(self._spool, options, self._catalogue.columns, digests)
-        pieces = self._in_parallel(packer.pack, self._decided(reasons, twins), "writing")
+        pieces = self._in_parallel(packer.pack, self._in_batches(decided), "writing")
         funnel = _join(pieces, draft, options)
-        if earlier_state:
+        if earlier_states:
             path = draft / destination.GONE
-            funnel.gone_ids = write_gone(path, earlier_state, notes, self._facts, reasons)
+            causes = self._history.reasons
+            funnel.gone_ids = write_gone(path, earlier_states, notes, self._facts, decided, causes)
         write_documents(draft, funnel, options, self._catalogue.columns)
         return funnel
 
     def _read(self) -> Catalogue:
         def batches() -> Iterator[Stored]:
-            tasks = in_batches(chain.from_iterable(map(read_records, self._folders)))
+            tasks = in_batches(_texts_of(self._folders))
             # A small export is over before more processes could start.
             first = list(islice(tasks, 2))
             self._jobs = self._jobs if len(first) > 1 else 1
@@ -113,48 +123,69 @@ class _Export:
     def _state_before(self, time: int) -> Path:
         """Work out what an export held then. Any step may decide otherwise today."""
         packer = Packer(self._spool, self._options, self._catalogue.columns)
-        tasks = self._decided(*self._decide(time))
+        tasks = self._in_batches(self._decide(time))
         path = self._spool.folder / "earlier-state"
         with path.open("wb") as file:
             file.writelines(self._in_parallel(packer.state, tasks, "noting the earlier state"))
         return path
 
-    def _decide(self, before: int | None = None) -> tuple[Array, Array]:
-        reasons, twins = choose_captures(self._facts, self._gone, self._options, before)
+    def _decide(self, before: int | None = None) -> Captures:
+        """Run the steps. Each gives a reason to some of the records that are still kept."""
+        facts, options = self._facts, self._options
+        decided = Captures(facts, self._history, keep_old=options.keep_old_captures, before=before)
+        reasons, twins = decided.reasons, decided.twins
+        current = np.flatnonzero(reasons == DropReason.KEPT)
+        opted_out = _opted_out(facts, current) & (not options.keep_opted_out)
+        ranking = Ranking(facts, current, decided.latest)
+
+        copies, originals = ranking.copies(current)
+        reasons[copies], twins[copies] = DropReason.DUPLICATE, originals
+        lengths, signatures = self._clean(reasons, facts["is_list"][decided.latest], opted_out)
+        # Junk goes first. Otherwise a record could lose to a duplicate that is then removed too.
+        if not options.keep_near_duplicates:
+            finder = TwinFinder(signatures)
+            ranked = ranking.best_first(np.flatnonzero(reasons == DropReason.KEPT), lengths)
+            self._follow(finder.find(ranked), finder.rounds, "finding near-duplicates")
+            found = finder.twins != NO_TWIN
+            reasons[found], twins[found] = DropReason.NEAR_DUPLICATE, finder.twins[found]
+
+        # Pages that opt out have taken part so far, so that no copy brings their text back.
+        for _ in ("near-duplicates", "their copies"):
+            opted_out[current] |= (twins[current] != NO_TWIN) & opted_out[twins[current]]
+        reasons[current[opted_out[current]]] = DropReason.OPTED_OUT
+        return decided
+
+    def _clean(self, reasons: Array, is_list: Array, opted_out: Array) -> tuple[Array, Array]:
+        """Mark quoting pages and junk. Return each text's length and signature once it is clean."""
+        batches, is_live = self._batches, reasons == DropReason.KEPT
+
+        def tables() -> Iterator[Array]:
+            for batch in batches:
+                self._show_progress(batch.stop, len(reasons), "counting lines")
+                table = self._spool.load("lines", batch)
+                yield table[is_live[table["page"]]]
+
+        grouper = Grouper(self._spool.folder, [x.start for x in batches], self._catalogue.lines)
+        finder = QuotationFinder(grouper, self._facts, is_list, opted_out)
+        rest = finder.find(tables(), lambda at, rows: self._spool.save("taken", batches[at], rows))
+        by_line = grouper.by_line("rest", rest)
+        counter = LineCounter(grouper, self._facts["site"], finder.lengths, self._options.min_chars)
+        tasks = (
+            ToClean(batch, reasons[slice(*batch)], finder.gathers[slice(*batch)], lines)
+            for batch, lines in zip(
+                batches, counter.count(by_line, is_live & ~finder.gathers), strict=True
+            )
+        )
         lengths = np.zeros(len(reasons), np.int64)
         signatures = np.zeros((len(reasons), HASHES), np.uint8)
-        tasks = (
-            (batch, reasons[batch.start : batch.stop], lines)
-            for batch, lines in zip(self._batches, self._shared_lines(reasons), strict=False)
-        )
         clean = partial(clean_batch, self._spool, self._options)
         for cleaned in self._in_parallel(clean, tasks, "cleaning"):
             part = slice(*cleaned.batch)
             _, reasons[part], lengths[part], signatures[part] = cleaned
+        return lengths, signatures
 
-        # Junk goes first. Otherwise a record could lose to a duplicate that is then removed too.
-        if not self._options.keep_near_duplicates:
-            finder = TwinFinder(signatures)
-            ranked = best_first(self._facts, lengths, np.flatnonzero(reasons == DropReason.KEPT))
-            self._follow(finder.find(ranked), finder.rounds, "finding near-duplicates")
-            found = finder.twins != NO_TWIN
-            reasons[found], twins[found] = DropReason.NEAR_DUPLICATE, finder.twins[found]
-        return reasons, twins
-
-    def _shared_lines(self, reasons: Array) -> Iterator[Array]:
-        if self._options.keep_repeated_lines and self._options.keep_junk:
-            return repeat(np.empty(0, SHARED_LINE))
-        starts = [batch.start for batch in self._batches]
-        counter = LineCounter(
-            self._spool.folder, self._facts, starts, self._catalogue.lines, self._options.min_chars
-        )
-        tables = (self._spool.load("lines", batch) for batch in self._batches)
-        self._follow(
-            counter.count(tables, reasons == DropReason.KEPT), counter.rounds, "counting lines"
-        )
-        return counter.shared_lines()
-
-    def _decided(self, reasons: Array, twins: Array) -> Iterator[Decided]:
+    def _in_batches(self, decided: Captures) -> Iterator[Decided]:
+        reasons, twins = decided.reasons, decided.twins
         names = np.where(twins == NO_TWIN, NO_TWIN, self._facts["name_at"][twins])
         return (Decided(x, reasons[slice(*x)], names[slice(*x)]) for x in self._batches)
 
@@ -170,6 +201,22 @@ class _Export:
     def _follow(self, rounds: Iterable[None], total: int, stage: str) -> None:
         for done, _ in enumerate(rounds, 1):
             self._show_progress(done, total, stage)
+
+
+def _texts_of(folders: Sequence[Path]) -> Iterator[Record]:
+    """The small lines are read first, so that a running crawl has stored all that they name."""
+    copies = Copies(folders)
+    yield from copies.after(chain.from_iterable(map(read_records, folders)))
+    yield from copies.with_own_text()
+    yield from copies.without_text()
+
+
+def _opted_out(facts: Array, current: Array) -> Array:
+    """An opt-out on a URL's newest capture also covers the earlier ones."""
+    marks = np.array(facts["opted_out"])
+    order = current[np.lexsort((-current, -facts["fetched"][current], facts["id"][current]))]
+    marks[order] |= marks[order[first_of_group(starts_group(facts["id"][order]))]]
+    return marks
 
 
 def _join(pieces: Iterable[Packed], draft: Path, options: ExportOptions) -> Funnel:

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,26 +10,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from langfilter.conversion import to_unicode
+from langfilter.corpus.copies import is_copy
 from langfilter.corpus.files import to_line
-from langfilter.corpus.records import Record
+from langfilter.corpus.index import LineKind
+from langfilter.corpus.notices import Sketch, sketch_of
+from langfilter.corpus.records import Record, version_of
 from langfilter.export.arrays import Array, key_of, milliseconds
 from langfilter.export.output.tables import Columns
-from langfilter.export.steps.repeated_lines import line_table
-from langfilter.urls import host_without_www, url_id
+from langfilter.export.steps.captures import CAPTURE, site_key
+from langfilter.export.steps.lines import line_table
+from langfilter.export.steps.ranking import RANKED_BY, ranking_facts
+from langfilter.urls import host_without_www
 
 _BATCH_CHARACTERS = 1_500_000
 _BATCH_RECORDS = 2000
-_HOME_PAGE = re.compile(r"https?://[^/?]+/?(?:index\.\w+)?")
 
 FACTS = np.dtype(
     [
-        ("id", "u8"),
-        ("site", "u8"),  # 0 for a record with no URL.
-        ("canonical", "u8"),  # The id that its canonical link names, or 0.
-        ("fetched", "i8"),
+        *CAPTURE,
+        *RANKED_BY,
         ("name_at", "i8"),  # Where the spool has its id and URL.
-        ("url_length", "u4"),
         ("opted_out", "?"),
+        ("lacks_text", "?"),
     ]
 )
 
@@ -91,11 +92,11 @@ class Spool:
         batch, records = task
         entries, facts, names, columns = [], [], bytearray(), Columns()
         for record in records:
+            facts.append(_facts(record, len(names)))
             columns.observe(record)
             record["text_unicode"] = ""  # It may be an older conversion, or not follow an edit.
             entry = SpooledRecord(record, to_unicode(record["title"]), to_unicode(record["text"]))
             entries.append(entry)
-            facts.append(_facts(entry, len(names)))
             names += to_line({"id": record["id"], "url": record["url"]})
         lines = line_table(
             (number, host_without_www(entry.record["url"]), entry.title, entry.text)
@@ -140,23 +141,17 @@ class Catalogue:
         return catalogue
 
 
-def _facts(entry: SpooledRecord, name_at: int) -> tuple[int, ...]:
-    record = entry.record
-    site, canonical = host_without_www(record["url"]), _canonical_id(record)
+def _facts(record: Record, name_at: int) -> tuple[int | bytes, ...]:
+    url, text = record["url"], record["text"]
     return (
         key_of(record["id"]),
-        key_of(site) if site else 0,
-        key_of(canonical) if canonical else 0,
+        site_key(url),
         milliseconds(record["fetched_at"]),
+        LineKind.COPY if is_copy(record) else LineKind.RECORD,
+        int(version_of(record)[:8], 16),
+        *(sketch_of(url, text) if text else Sketch()),
+        *ranking_facts(record),
         name_at,
-        len(record["url"]),
         bool(record["opt_out"]),
+        is_copy(record) and not text,
     )
-
-
-def _canonical_id(record: Record) -> str:
-    url = record["canonical_url"]
-    # Many sites point every page at their home page.
-    if not url or _HOME_PAGE.fullmatch(url):
-        return ""
-    return record["id"] if url == record["url"] else url_id(url)

@@ -4,10 +4,13 @@ An ``Entry`` is stored as JSON, so its fields and their enums are part of the fr
 """
 
 import json
+import re
+from dataclasses import fields
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import Any, NamedTuple, NewType, Self
 
 from langfilter import urls
+from langfilter.corpus.notices import Sketch
 from langfilter.errors import LangfilterError
 
 UrlKey = NewType("UrlKey", int)
@@ -15,6 +18,11 @@ Origin = NewType("Origin", str)
 """A scheme, host and port, as in ``https://example.mn``."""
 
 NO_KEY = UrlKey(0)
+NO_TEXT = "none"
+"""The version of an answer which shows that its URL has no text for the corpus."""
+
+_ROW_VERSION = 3
+_COMPRESSION = re.compile(r'-(?:gzip|br|zstd|deflate)(?="$)')
 
 
 def key_of(url: str) -> UrlKey:
@@ -118,16 +126,14 @@ class Failure(Enum):
 
 
 class Entry(NamedTuple):
-    """A URL's row in the seen set."""
+    """A URL's row in the seen set. It is stored by position, so a new field goes at the end."""
 
+    # How it was found.
     url: str
+    """Empty if version 1 of the frontier fetched it, until a link names it again."""
     key: UrlKey = NO_KEY
     kind: Kind = Kind.PAGE
     hint: Hint = Hint.COLD
-    stage: Stage = Stage.DONE
-    lane: int = 0
-    """The number of the lane in which it waits, or last waited."""
-    order: float = 0
     depth: int = 0
     referrer: str = ""
     referrer_lane: int | None = None
@@ -136,51 +142,85 @@ class Entry(NamedTuple):
     suspicion: Suspicion = Suspicion.NONE
     hops: int = 0
     """The redirects followed in a row to get here."""
+    lastmod: float = 0
+
+    # Where it waits, or last waited.
+    stage: Stage = Stage.DONE
+    lane: int = 0
+    order: float = 0
+    is_refresh: bool = False
     was_sent: bool = False
-    tries: int = 0
+
+    # Its last answer.
     fetched_at: float = 0
     outcome: Outcome | None = None
     reason: str = ""
     led_to: float = 0
     """The new URLs that it has led to. Each refresh halves the earlier ones."""
-    has_record: bool = False
-    digest: str = ""
-    size: int = 0
-    """The characters of its record's text."""
-    etag: str = ""
-    last_modified: str = ""
-    lastmod: float = 0
     is_listing: bool = False
-    is_refresh: bool = False
-    may_replace: bool = False
-    """A different text is a new version of its record."""
     unchanged: int = 0
     """The refreshes in a row that found no change."""
     moved_to: str = ""
-    doubted: int = 0
-    """The fingerprint of an answer that must come twice before it ends the record."""
+    etag: str = ""
+    last_modified: str = ""
+    signals: str = ""
+
+    # What a folder has logged of it.
+    has_text: bool = False
+    version: str = ""
+    fingerprint: int = 0
+    size: int = 0
+    was_rendered: bool = False
+    is_doubted: bool = False
+    """It has shown what may be a notice, which must come twice before it is logged."""
+
+    # Its failures.
+    tries: int = 0
+    """In this run."""
+    failed_runs: int = 0
 
     @property
     def origin(self) -> Origin:
         return origin_of(self.url)
 
+    @property
+    def is_home(self) -> bool:
+        return self.hint == Hint.SEED or urls.target_of(self.url) == "/"
+
+    def without_validators(self) -> Self:
+        return self._replace(etag="", last_modified="")
+
+    def without_text(self) -> Self:
+        return self._replace(
+            has_text=False, version=NO_TEXT, fingerprint=0, size=0, was_rendered=False
+        )
+
     def to_json(self) -> str:
         end = len(self)
         while end > 1 and self[end - 1] == _BLANK[end - 1]:
             end -= 1
-        return to_json(self[:end])
+        return to_json([_ROW_VERSION, *self[:end]])
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         try:
-            row: list[Any] = json.loads(text)
-            row += _BLANK[len(row) :]
-            row[2:5] = Kind(row[2]), Hint(row[3]), Stage(row[4])
-            entry = cls(*row)
-            outcome = Outcome(entry.outcome) if entry.outcome else None
-            return entry._replace(suspicion=Suspicion(entry.suspicion), outcome=outcome)
-        except (ValueError, TypeError):
+            return cls(*json.loads(text)[1:]).with_enums()
+        except (ValueError, TypeError, KeyError):
             raise ForeignData from None
+
+    def with_enums(self) -> Self:
+        return self._replace(
+            kind=Kind(self.kind),
+            hint=Hint(self.hint),
+            suspicion=Suspicion(self.suspicion),
+            stage=Stage(self.stage),
+            outcome=Outcome(self.outcome) if self.outcome else None,
+        )
+
+
+def set_fields(part: Any) -> dict[str, Any]:
+    """Return the fields of a dataclass, less those that are empty."""
+    return {each.name: value for each in fields(part) if (value := getattr(part, each.name))}
 
 
 _BLANK = Entry("")
@@ -213,20 +253,17 @@ class Lease(NamedTuple):
         return self.entry.depth
 
     @property
-    def hops(self) -> int:
-        return self.entry.hops
+    def validators(self) -> dict[str, str]:
+        """The headers of https://www.rfc-editor.org/rfc/rfc9110#section-13.1 for a refresh.
 
-    @property
-    def referrer(self) -> str:
-        return self.entry.referrer
-
-    @property
-    def etag(self) -> str:
-        return self.entry.etag if self.entry.is_refresh else ""
-
-    @property
-    def last_modified(self) -> str:
-        return self.entry.last_modified if self.entry.is_refresh else ""
+        >>> Lease("", Entry("", is_refresh=True, etag='"7-gzip"')).validators
+        {'If-None-Match': '"7-gzip", "7"'}
+        """
+        etag = self.entry.etag
+        # Apache adds the compression to the tags that it sends, and then does not match them.
+        tags = ", ".join(dict.fromkeys([etag, _COMPRESSION.sub("", etag)]))
+        headers = {"If-None-Match": tags, "If-Modified-Since": self.entry.last_modified}
+        return {name: value for name, value in headers.items() if value and self.entry.is_refresh}
 
 
 class Found(NamedTuple):
@@ -237,28 +274,34 @@ class Found(NamedTuple):
     hreflang: str = ""
     kind: Kind = Kind.PAGE
     lastmod: float = 0
-    is_redirect: bool = False
 
 
 class Visit(NamedTuple):
-    """What a response turned out to be."""
+    """What a response shows. ``outcomes.decide`` says what that means for its URL."""
 
     outcome: Outcome
     reason: str = ""
+    version: str = ""
+    """Of its record, or ``NO_TEXT``. Empty if it says nothing about the URL's text."""
+    sketch: Sketch = Sketch()
     text: str = ""
     """The record's text, or all the text of a page that makes no record."""
     is_wanted: bool = False
-    digest: bytes = b""
-    has_record: bool = False
-    """This worker's folder holds a current record of the URL."""
+    target: str = ""
+    """Where it sends its reader."""
+    is_feed: bool = False
+    needs_javascript: bool = False
+    is_rendered: bool = False
+
     etag: str = ""
     last_modified: str = ""
-    needs_javascript: bool = False
-    is_feed: bool = False
-    # ``Frontier.review`` fills in the rest.
-    new_text: float | None = None
-    """From 0 to 1, or ``None`` if the response is no evidence about its section."""
-    fingerprint: int = 0
+    signals: str = ""
+    """What its headers and robots.txt ask of robots. A 304 shows these too."""
+
+    logged: Sketch | None = None
+    """The URL's text in this worker's folder."""
+    is_copy: bool = False
+    """The folder has its text already."""
 
 
 class Event(NamedTuple):

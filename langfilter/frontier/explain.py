@@ -7,35 +7,38 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from langfilter.corpus.backlog import Backlog, Left
 from langfilter.errors import LangfilterError
 from langfilter.frontier.entries import Entry, Failure, Hint, Outcome, Stage, key_of
-from langfilter.frontier.hosts import Hold, Host, Lane
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Hold, Lane
 from langfilter.frontier.options import FrontierOptions
-from langfilter.frontier.outcomes import LONG_WAIT
-from langfilter.frontier.placeholders import NOTICE
+from langfilter.frontier.outcomes import NOTICE
 from langfilter.frontier.politeness import PATIENCE
-from langfilter.frontier.queue import MOST_HOPS
+from langfilter.frontier.queue import MOST_HOPS, Queue
 from langfilter.frontier.scheduler import DISALLOWED
 from langfilter.frontier.scope import Scope, twins_of
-from langfilter.frontier.starting import OPTIONS_NOTE
 from langfilter.frontier.steering.traps import is_trap
 from langfilter.frontier.store.base import VERSION, Store
-from langfilter.frontier.store.sqlite import SqliteStore, Version1Tables
-from langfilter.frontier.store.upgrade import fetched_by_version_1
+from langfilter.frontier.store.sqlite import SqliteStore
+from langfilter.frontier.store.upgrade import is_upgraded, upgrade
 from langfilter.urls import host_of, is_within, normalize, site_of, without_noise, without_www
+
+LIMITING_FLAGS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude")
+"""The options that hold URLs back when they are given. The others fetch more."""
+LONG_WAIT = "host asks for a long wait"
+OPTIONS_NOTE = "options"
 
 _EXAMPLES = 3
 _NAMED_HOSTS = 200  # For each reason.
-LIMITS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude")
-"""The options that hold URLs back when they are given. The others fetch more."""
 
 
 Facts = list[tuple[str, str]]
 
-_BY_VERSION_1 = "langfilter 0.1.0 took it from the queue, and kept no note of what became of it"
+_FETCHED_EARLIER = "fetched by langfilter 0.1.0 or read from an archive, with no note in the queue"
 _NEVER_FOUND = "never fetched: no page, sitemap or feed that was fetched links to it"
 
 
@@ -76,14 +79,14 @@ def why_left(store: Store, options: FrontierOptions, host: Host, lane: Lane) -> 
     if not options.follow_traps and is_trap(host, lane):
         return _TRAP
     most = options.max_pages_per_host
-    twins = map(store.read_host, twins_of(host))
-    if most is not None and isinstance(purpose, Hint) and sum(x.pages for x in twins) >= most:
+    pages = (store.read_host(twin).queues.pages for twin in twins_of(host))
+    if most is not None and isinstance(purpose, Hint) and sum(pages) >= most:
         return _FULL
-    if host.ready_at > store.now() + PATIENCE + options.delay:
+    if host.timing.ready_at > store.now() + PATIENCE + options.delay_seconds:
         return Why(LONG_WAIT, "")
-    if host.trouble:
-        return _TROUBLES.get(host.trouble, Why(f"host is failing: {host.cause}", ""))
-    return _SILENT if host.served_at and not host.answered_at else WAITING
+    if host.health.failure:
+        return _TROUBLES.get(host.health.failure, Why(f"host is failing: {host.health.cause}", ""))
+    return _SILENT if host.timing.served_at and not host.timing.answered_at else WAITING
 
 
 def backlog(
@@ -122,17 +125,17 @@ def strays(store: Store, options: FrontierOptions, seeds: Iterable[str]) -> list
     def is_stray(host: Host) -> bool:
         if without_www(host.name) in names:
             return False
-        if host.is_seed and site_of(host.name) in sites:
+        if host.queues.is_seed and site_of(host.name) in sites:
             return True  # The same name with another port.
-        return (host.is_seed or not options.discover) and not is_within(host.name, sites)
+        return (host.queues.is_seed or not options.discover) and not is_within(host.name, sites)
 
     return sorted(
         {
             host.name
             for host in store.all_hosts()
-            if any(lane.counts_as_queued and lane.queued for lane in host.lanes.values())
+            if any(lane.counts_as_queued and lane.queued for lane in host.queues.lanes.values())
             and is_stray(host)
-            and (host.is_seed or host.pages or not host.answered_at)
+            and (host.queues.is_seed or host.queues.pages or not host.timing.answered_at)
         }
     )
 
@@ -141,7 +144,7 @@ def _empty_seeds(store: Store, options: FrontierOptions, seeds: Iterable[str]) -
     """Return the seeds whose hosts and their subdomains gave no record, each with the cause."""
     giving = set()
     for host in store.all_hosts():
-        name = host.name if host.has_records else ""
+        name = host.name if host.answers.has_texts else ""
         while name:
             giving.add(name)
             name = name.partition(".")[2]
@@ -162,12 +165,12 @@ def _what_became_of(store: Store, options: FrontierOptions, entry: Entry) -> str
     if entry.stage == Stage.DONE:
         return entry.reason or entry.outcome or "fetched by langfilter 0.1.0"
     host = store.read_host(entry.origin)
-    why = why_left(store, options, host, host.lane_at(entry.lane)).reason
+    why = why_left(store, options, host, host.queues.lane_at(entry.lane)).reason
     return f"{why} ({entry.reason})" if entry.reason and entry.reason not in why else why
 
 
 def _lanes_with_urls(host: Host) -> Iterator[Lane]:
-    return (x for x in host.lanes.values() if x.queued and x.key.purpose != Hint.GUESS)
+    return (x for x in host.queues.lanes.values() if x.queued and x.key.purpose != Hint.GUESS)
 
 
 def _redirects(store: Store, url: str) -> Iterator[tuple[str, Entry | None]]:
@@ -190,24 +193,22 @@ def explain_url(path: Path, url: str) -> Facts | None:
             [version] = database.execute("PRAGMA user_version").fetchone()
             if version > VERSION:
                 raise LangfilterError(f"{path} is from a newer langfilter: upgrade this one")
-            if version == VERSION:
-                return facts_about(SqliteStore(database), url)
-            return _from_version_1(Version1Tables(database), url) if version else None
+            if version == VERSION and is_upgraded(store := SqliteStore(database)):
+                return facts_about(store, url)
+            return _facts_from_older_file(database, url) if version else None
     except sqlite3.Error as error:
         raise LangfilterError(f"cannot read {path} ({error})") from None
 
 
 def facts_about(store: Store, url: str) -> Facts:
-    options = FrontierOptions(frozenset(), **json.loads(store.read_note(OPTIONS_NOTE) or "{}"))
+    options = _options_of(store)
     scope, unknown = Scope(store, options), Entry(url, key_of(url))
     [entry] = store.read_entries([unknown.key])
     if entry is None:
-        if fetched_by_version_1(store.version_1, [unknown]):
-            return [("State", _BY_VERSION_1)]
         host = store.read_host(unknown.origin)
         if scope.hold_for(unknown) == Hold.OUT_OF_SCOPE:
             return [("State", f"never fetched: {HOLDS[Hold.OUT_OF_SCOPE].reason}")]
-        if host.robots_expire_at and not scope.allows(host, url):
+        if host.timing.robots_expire_at and not scope.allows(host, url):
             return [("State", f"{_NEVER_FOUND}, and robots.txt disallows it")]
         return [("State", _NEVER_FOUND)]
 
@@ -215,10 +216,10 @@ def facts_about(store: Store, url: str) -> Facts:
     if entry.stage == Stage.LEASED:
         facts.append(("State", "being fetched, or was when the crawl was stopped"))
     elif entry.stage == Stage.DONE:
-        facts.append(("State", "fetched" if entry.outcome else _BY_VERSION_1))
+        facts.append(("State", "fetched" if entry.outcome else _FETCHED_EARLIER))
     else:
         host = store.read_host(entry.origin)
-        why = why_left(store, options, host, host.lane_at(entry.lane))
+        why = why_left(store, options, host, host.queues.lane_at(entry.lane))
         if why == WAITING and (hold := scope.hold_for(entry)):
             why = HOLDS[hold]
         state = "to be fetched again" if entry.fetched_at else "not fetched"
@@ -240,14 +241,22 @@ def _advice(why: Why) -> Facts:
         return []
     advice = "run the crawl again"
     if why.option:
-        advice += f" {'without' if why.option in LIMITS else 'with'} {why.option}"
+        advice += f" {'without' if why.option in LIMITING_FLAGS else 'with'} {why.option}"
     return [("To fetch it", advice)]
 
 
-def _from_version_1(old: Version1Tables, url: str) -> Facts:
-    key = key_of(url)
-    if fetched_by_version_1(old, [Entry(url, key)]):
-        return [("State", _BY_VERSION_1)]
-    if old.read_marks([key]) == [None]:
-        return [("State", f"{_NEVER_FOUND}, or it is outside the seeds' sites")]
-    return [("State", f"not fetched: {WAITING.reason}"), *_advice(WAITING)]
+def _options_of(store: Store) -> FrontierOptions:
+    noted = json.loads(store.read_note(OPTIONS_NOTE) or "{}")
+    return FrontierOptions(languages=frozenset(), **noted | {"refresh": None})
+
+
+def _facts_from_older_file(database: sqlite3.Connection, url: str) -> Facts:
+    """Only a crawl may change the file, so a copy of it is upgraded."""
+    with TemporaryDirectory() as scratch:
+        with closing(sqlite3.connect(Path(scratch, "copy"))) as copy:
+            database.backup(copy)
+        with closing(SqliteStore(Path(scratch, "copy"))) as store:
+            options = _options_of(store)
+            scope = Scope(store, options)
+            upgrade(store, scope, Queue(scope, options))
+            return facts_about(store, url)

@@ -1,142 +1,94 @@
-"""Pages that stand in for others: a site's answer to any URL, and maintenance notices."""
+"""Learning which of a host's pages only stand in for others: its soft 404, and its notices.
 
-import re
-from urllib.parse import unquote
-from zlib import crc32
+``corpus.notices`` has the rule. Here the answers are counted, and the URLs are kept for later.
+"""
 
-from langfilter.frontier.entries import Entry, Failure, Hint, Kind, Outcome, Stage, UrlKey, Visit
-from langfilter.frontier.health import Health
-from langfilter.frontier.hosts import Again, Host, LaneKey
+from langfilter.corpus.notices import MANY_URLS, Sketch, is_notice
+from langfilter.frontier.entries import Entry, Failure, Outcome, Stage, UrlKey, Visit
+from langfilter.frontier.failures import Failures, hold_against
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Again, Hold, LaneKey
+from langfilter.frontier.outcomes import NOTICE, Action, Decision
 from langfilter.frontier.store.base import Transaction
-from langfilter.languages import any_phrase
-from langfilter.urls import target_of
 
-NOTICE = "the same page for many URLs"
-
-_WINDOW = 16
-_SHORT = 1000  # In characters.
-_REPEATS_BEFORE_A_CHECK = 5
-_MOST_REPEATS = 10
-# Fewer are enough when records are at stake.
-_DOUBTS_BEFORE_A_CHECK = 2
-_DOUBTS_OF_A_NOTICE = 5
-
-_MAINTENANCE = re.compile(
-    any_phrase("maintenance") + "|[维維][护護]中|正在[维維][护護]"
-    "|(?:under|for|scheduled|undergoing) maintenance|maintenance (?:mode|in progress)",
-    re.I,
-)
-_DIGITS = re.compile(r"\d+")
-
-
-def says_maintenance(text: str) -> bool:
-    return len(text) <= _SHORT and bool(_MAINTENANCE.search(text))
-
-
-def fingerprint(url: str, text: str) -> int:
-    """Give one number, never 0, to texts that differ only in quoting their own URLs.
-
-    >>> fingerprint("http://a.jp/x", "No /x here") == fingerprint("http://a.jp/y", "No /y here")
-    True
-    """
-    target = target_of(url)
-    for echo in (url, target, target.partition("?")[0]):
-        if len(echo) > 1:
-            text = text.replace(echo, "").replace(unquote(echo), "")
-    if says_maintenance(text):
-        text = _DIGITS.sub("", text)  # It may tell the time.
-    return crc32(text.encode("utf-8", "replace")) or 1
+# So many URLs with one page are too few for a notice, but it may have been one that soon ended.
+_FEW_URLS = 5
+# The host is checked when so many URLs have shown one page, in case the whole site now does.
+_CHECKED_AT = {MANY_URLS << doublings for doublings in range(20)}
 
 
 def made_up_url(host: Host) -> str:
     return f"{host.origin}/langfilter-checks-that-this-page-is-missing"
 
 
-def is_home(entry: Entry) -> bool:
-    """Many sites answer any URL with their home page."""
-    return entry.hint == Hint.SEED or entry.url == f"{entry.origin}/"
-
-
-def may_be_missing_page(host: Host, entry: Entry, text: str) -> bool:
-    """Whether a text must wait for the probe, since it could be the host's answer to any URL."""
-    is_unknown = host.missing_page is None and not host.trouble
-    return is_unknown and entry.kind == Kind.PAGE and len(text) <= _SHORT and not is_home(entry)
-
-
-def is_doubtful(entry: Entry, visit: Visit) -> bool:
-    """Whether a recorded page's new text may be a notice, and not a new version."""
-    lost_validators = (entry.etag or entry.last_modified) and not (
-        visit.etag or visit.last_modified
-    )
-    has_shrunk = not entry.size or 2 * len(visit.text) < entry.size
-    return len(visit.text) <= _SHORT and bool(lost_validators or has_shrunk)
-
-
-def note_answer(
-    changes: Transaction,
-    health: Health,
-    entry: Entry,
-    visit: Visit,
-    shown: int,
-    new_links: int,
-) -> None:
-    """Remember what a URL showed, and act if too many others have shown the same."""
+def take_probe(changes: Transaction, failures: Failures, entry: Entry, shown: Sketch) -> None:
+    """Take in the answer to the made-up URL, or to a page that was asked for as a check."""
     host = changes.host(entry.origin)
-    before = dict(host.answers).get(entry.key)
-    earlier = [(key, each) for key, each in host.answers[1 - _WINDOW :] if key != entry.key]
-    host.answers = [*earlier, (entry.key, shown)]
-    if before and before != shown and len(_showing(host, before)) >= _REPEATS_BEFORE_A_CHECK - 1:
-        _ask_again(changes, _showing(host, before))  # It was a notice, and is over.
-        host.answers = [(key, each) for key, each in host.answers if each != before]
-    if shown in (0, before):
+    is_known_notice = shown.may_be_notice and shown.fingerprint == host.answers.notice
+    if not entry.key:
+        host.answers.note_probe(None if is_known_notice or shown.says_so else shown.fingerprint)
         return
-    repeats = len(_showing(host, shown))
-    is_explicit = says_maintenance(visit.text) and visit.outcome != Outcome.UNCHANGED
-    if repeats > 1 and new_links and not is_explicit:
-        host.harmless = shown  # A notice has the same links each time.
-    if shown == host.harmless:
-        return
-
-    is_doubted = entry.doubted == shown
-    if is_explicit:
-        is_notice = repeats > 1 or not (entry.depth or new_links)
+    urls = host.answers.urls_showing(shown.fingerprint, entry.key)
+    if is_known_notice or is_notice(shown, Sketch(entry.fingerprint, entry.size), urls):
+        _declare(changes, host, shown)
+        failures.of_host(changes, host, Failure.NOTICE, NOTICE)
     else:
-        is_short = 0 < len(visit.text) <= _SHORT and visit.outcome != Outcome.SOFT_404
-        is_notice = is_short and repeats >= (_DOUBTS_OF_A_NOTICE if is_doubted else _MOST_REPEATS)
-    if is_notice:
-        declare(changes, health, host, shown)
-    elif repeats == (_DOUBTS_BEFORE_A_CHECK if is_doubted else _REPEATS_BEFORE_A_CHECK):
-        host.repeated = shown
-        host.needs_check = health.control_of(host) is not None
-        host.repeated *= host.needs_check
+        failures.answered(host, changes.now)
 
 
-def clear(changes: Transaction, host: Host) -> None:
-    """The host is well. One of the URLs will show whether their answer was a passing notice."""
-    if host.repeated:
-        _ask_again(changes, _showing(host, host.repeated)[:1])
+def count_answer(
+    changes: Transaction, before: Entry, visit: Visit, decision: Decision, new_links: int
+) -> None:
+    """Count a short page that is new to its URL, and act once many URLs have shown it."""
+    host, shown = changes.host(before.origin), visit.sketch
+    is_logged = decision.action in (Action.LOG_TEXT, Action.LOG_ABSENCE)
+    if not shown.may_be_notice or (is_logged and visit.needs_javascript):
+        return
+    is_dead_end = not (before.depth or new_links or before.led_to)
+    if is_logged and is_dead_end and shown.says_so and is_notice(shown, None, MANY_URLS):
+        _keep_for_later(changes, host, (before.key,))  # Or the crawl would end at its seed.
+    if shown.fingerprint in (before.fingerprint, host.answers.notice):
+        return
+    repeat = host.answers.count(shown.fingerprint, before.key, has_new_links=new_links > 0)
+    if not repeat:
+        return
+    is_page = is_logged and shown.size and decision.outcome is not Outcome.SOFT_404
+    looks_like_one = is_page and not repeat.has_own_links and is_notice(shown, None, MANY_URLS)
+    if repeat.urls < MANY_URLS:
+        if looks_like_one and repeat.urls >= _FEW_URLS:
+            keys = repeat.first_keys if repeat.urls == _FEW_URLS else (before.key,)
+            _fetch_again(changes, keys)
+        return
+    if decision.action is Action.NOTICE:
+        _declare(changes, host, shown)
+        return
+    if repeat.urls in _CHECKED_AT and host.answers.control():
+        host.health.ask_for_check()
+    if looks_like_one:
+        # It has replaced nothing, and may be the pages' real text. The next run will tell.
+        keys = repeat.first_keys if repeat.urls == MANY_URLS else (before.key,)
+        _keep_for_later(changes, host, keys)
 
 
-def declare(changes: Transaction, health: Health, host: Host, shown: int) -> None:
-    """Take an answer for a notice, and keep for later the URLs that gave it."""
-    keys = _showing(host, shown)
-    host.answers = [(key, each) for key, each in host.answers if each != shown]
-    host.notice, host.repeated = shown, 0
-    if host.missing_page == shown:
-        host.missing_page = None
-    for entry in filter(None, changes.read(keys)):
-        if entry.stage != Stage.LEASED:
-            again = entry._replace(may_replace=True, outcome=Outcome.POSTPONED, doubted=0)
-            if not entry.doubted:  # What it holds came from the notice.
-                again = again._replace(etag="", last_modified="", size=1)
-            health.charge(changes, again, Failure.NOTICE, NOTICE)
+def _fetch_again(changes: Transaction, keys: tuple[UrlKey, ...]) -> None:
+    for entry in filter(None, changes.read(list(keys))):
+        if entry.stage == Stage.DONE:
+            doubted = entry.without_validators()._replace(is_doubted=True)
+            changes.enqueue(doubted, LaneKey(Again.CONFIRM))
 
 
-def _showing(host: Host, shown: int) -> list[UrlKey]:
-    return [key for key, each in host.answers if each == shown]
+def _declare(changes: Transaction, host: Host, shown: Sketch) -> None:
+    if shown.fingerprint != host.answers.notice:
+        changes.notices.append((f"{host.origin}/", shown.fingerprint))
+    keys = host.answers.declare_notice(shown.fingerprint)
+    _keep_for_later(changes, host, keys)
+    for key in keys:
+        host.health.suspect(key)
 
 
-def _ask_again(changes: Transaction, keys: list[UrlKey]) -> None:
-    for entry in filter(None, changes.read(keys)):
-        if entry.stage == Stage.DONE and entry.outcome != Outcome.SOFT_404:
-            changes.enqueue(entry._replace(may_replace=True), LaneKey(Again.SOURCE))
+def _keep_for_later(changes: Transaction, host: Host, keys: tuple[UrlKey, ...]) -> None:
+    for entry in filter(None, changes.read(list(keys))):
+        is_queued = entry.stage == Stage.QUEUED
+        is_held = is_queued and isinstance(host.queues.lane_at(entry.lane).key.purpose, Hold)
+        if entry.stage != Stage.LEASED and not is_held:
+            hold_against(changes, entry.without_validators(), Failure.NOTICE, NOTICE)

@@ -9,7 +9,9 @@ from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from langfilter.caches import LruCache
-from langfilter.frontier.hosts import Host, StoredLease
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.health import Condition
+from langfilter.frontier.hosts.timing import StoredLease
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.store.base import Transaction
 from langfilter.urls import host_of, without_www
@@ -39,51 +41,55 @@ class Politeness:
         self._line_ends: LruCache[str, float] = LruCache(_MOST_LINES)
 
     def gap(self, host: Host) -> float:
-        return min(_LONGEST_WAIT, max(self._options.delay, host.crawl_delay))
+        return min(_LONGEST_WAIT, max(self._options.delay_seconds, host.timing.crawl_delay))
 
     def is_busy(self, host: Host) -> bool:
         """With a delay, a host gets one request at a time, so the delay is a true minimum."""
-        if not host.leases:
+        if not host.timing.leases:
             return False
-        if self.gap(host) or host.suspects or host.trouble or host.needs_check:
+        if self.gap(host) or host.health.suspects or host.health.condition is not Condition.WELL:
             return True
-        if not all(stored.key for stored in host.leases.values()):
+        if not all(stored.key for stored in host.timing.leases.values()):
             return True  # What follows depends on robots.txt, or on a probe.
         most = self._options.host_concurrency
-        return len(host.leases) >= (most if host.is_seed else min(most, 1 + host.gained))
+        return len(host.timing.leases) >= (
+            most if host.queues.is_seed else min(most, 1 + host.queues.gained)
+        )
 
     def rest(self, host: Host, now: float, at_least: float = 0) -> None:
-        host.ready_at = max(host.ready_at, now + max(self.gap(host), min(_LONGEST_WAIT, at_least)))
+        host.timing.wait_until(now + max(self.gap(host), min(_LONGEST_WAIT, at_least)))
 
-    def must_wait(self, changes: Transaction, host: Host, url: str, address: str) -> bool:
+    def must_wait(self, changes: Transaction, host: Host, url: str, ip_address: str) -> bool:
         """Whether a rate limit is used up. If so, the host gets a place in the line for it.
 
         The line spreads out the hosts that wait, so they take turns and do not all wake at once.
         """
         now = changes.now
-        for limit in self._limits(host, url, address):
+        for limit in self._limits(host, url, ip_address):
             opens_at = self._opens_at(changes, limit)
             line_end = self._line_ends.get(limit.rate_limit) or 0
             spacing = limit.gap / limit.most_counted
-            if opens_at <= now and (host.has_turn or line_end <= now):
+            if opens_at <= now and (host.timing.has_turn or line_end <= now):
                 continue
-            if host.has_turn and opens_at < now + spacing:
-                host.ready_at = opens_at
+            if host.timing.has_turn and opens_at < now + spacing:
+                host.timing.wait_until(opens_at)
                 return True
-            host.ready_at, host.has_turn = max(opens_at, line_end), True
-            self._line_ends[limit.rate_limit] = host.ready_at + spacing
+            host.timing.wait_until(max(opens_at, line_end))
+            host.timing.set_turn(True)
+            self._line_ends[limit.rate_limit] = host.timing.ready_at + spacing
             return True
         return False
 
     def enter(self, changes: Transaction, host: Host, url: str, stored: StoredLease) -> None:
         """Count a request as under way, or as still under way."""
-        host.leases[url] = stored
-        for limit in self._limits(host, url, stored.address):
+        host.timing.hold_lease(url, stored)
+        for limit in self._limits(host, url, stored.ip_address):
             changes.rate_limit(limit.rate_limit).under_way[url] = stored.ends_at + limit.gap
 
     def leave(self, changes: Transaction, host: Host, url: str, *, was_sent: bool = True) -> None:
-        stored = host.leases.pop(url, None)
-        for limit in self._limits(host, url, stored.address if stored else ""):
+        stored = host.timing.end_lease(url)
+
+        for limit in self._limits(host, url, stored.ip_address if stored else ""):
             rate_limit = changes.rate_limit(limit.rate_limit)
             rate_limit.under_way.pop(url, None)
             if was_sent:
@@ -93,8 +99,8 @@ class Politeness:
 
     def take_turn(self, changes: Transaction, host: Host, url: str) -> float:
         """Count a request that has no lease, or return how long it must wait."""
-        limits, now = self._limits(host, url, host.address), changes.now
-        ready_at = host.ready_at
+        limits, now = self._limits(host, url, host.timing.ip_address), changes.now
+        ready_at = host.timing.ready_at
         for limit in limits:
             resting = sorted(
                 end for end in changes.rate_limit(limit.rate_limit).resting if end > now
@@ -109,13 +115,13 @@ class Politeness:
         self.rest(host, now)
         return 0.0
 
-    def _limits(self, host: Host, url: str, address: str) -> list[_Allowance]:
+    def _limits(self, host: Host, url: str, ip_address: str) -> list[_Allowance]:
         limits = []
         if gap := self.gap(host):
             limits.append(_Allowance(f"name {without_www(host_of(url))}", gap, 1, 1))
-        if address and (delay := self._options.delay):
+        if ip_address and (delay := self._options.delay_seconds):
             most = _AT_ONCE_TO_AN_ADDRESS, _IN_A_DELAY_TO_AN_ADDRESS
-            limits.append(_Allowance(f"address {address}", delay, *most))
+            limits.append(_Allowance(f"address {ip_address}", delay, *most))
         return limits
 
     def _opens_at(self, changes: Transaction, limit: _Allowance) -> float:

@@ -1,6 +1,6 @@
 """Which URLs join the frontier, and in which lane they wait."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from langfilter.frontier import refresh
@@ -9,22 +9,27 @@ from langfilter.frontier.entries import (
     Found,
     Hint,
     Kind,
+    Origin,
+    Outcome,
     Stage,
     Suspicion,
+    UrlKey,
     key_of,
     origin_of,
 )
-from langfilter.frontier.hosts import Again, Hold, Lane, LaneKey
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Again, Hold, Lane, LaneKey
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.scope import Scope
 from langfilter.frontier.steering.hints import Hinter
 from langfilter.frontier.steering.scores import lane_key
 from langfilter.frontier.steering.traps import Variants
-from langfilter.frontier.store.base import Transaction
-from langfilter.frontier.store.upgrade import fetched_by_version_1
+from langfilter.frontier.store.base import Store, Transaction, batches
 from langfilter.urls import host_of, without_noise
 
 MOST_HOPS = 10
+
+_FOR_ONE_RUN = (Hold.FAILED, Hold.FORBIDDEN, Hold.NOTICE)
 
 
 class Context(NamedTuple):
@@ -95,26 +100,24 @@ class Queue:
         # Reading the hosts first makes a shared store notice if their entries change meanwhile.
         changes.load(entry.origin for entry in entries)
         stored = changes.read([entry.key for entry in entries])
-        old_depths = fetched_by_version_1(changes.store.version_1, entries)
         fed: dict[int, Lane] = {}
         count = 0
         for entry, known in zip(entries, stored, strict=True):
             if entry.hint == Hint.SEED:
                 self._scope.take_in(changes, changes.host(entry.origin))
-            if known := changes.entries.get(entry.key, known):
+            known = changes.entries.get(entry.key, known)
+            if known and known.url:
                 self._update(changes, known, entry)
-            elif entry.key in old_depths:
-                fetched_at = entry.fetched_at or changes.host(entry.origin).upgraded_at
-                depth = min(entry.depth, old_depths[entry.key])
-                self._recall(changes, entry._replace(fetched_at=fetched_at, depth=depth))
-            elif not entry.has_record:
+            elif known or entry.fetched_at:
+                self._recall(changes, entry, known or entry)
+            else:
                 lane = self.place(changes, entry)
                 fed[id(lane)] = lane
                 if entry.kind != Kind.PDF:
                     count += 1
         for lane in fed.values():
             if lane.key.suspicion:
-                lane.linking_pages += 1
+                lane.count_linking_page()
         return count
 
     def place(self, changes: Transaction, entry: Entry) -> Lane:
@@ -127,6 +130,49 @@ class Queue:
         host, focus = changes.host(entry.origin), self._options.focus
         key = lane_key(host, entry.url, entry.hint, entry.suspicion, focus=focus)
         return changes.enqueue(entry, key)
+
+    def close_redirect(self, changes: Transaction, entry: Entry, done: Entry) -> None:
+        """Go back to a step that may have waited for a cookie, but give up a loop."""
+        target, hops = done.moved_to, entry.hops + 1
+        if hops > MOST_HOPS or (entry.hops and target and target == entry.moved_to):
+            reason = "too many redirects" if hops > MOST_HOPS else "redirect loop"
+            changes.enqueue(done._replace(reason=reason), LaneKey(Hold.GIVEN_UP))
+        elif target and key_of(target) == entry.key:
+            # The server insists on a cookie, or on a spelling that counts as the same URL.
+            self.place(changes, entry._replace(url=target, hops=hops, moved_to=target))
+        elif target and (known := _stored(changes, target)):
+            has_redirected = known.stage == Stage.DONE and known.outcome is Outcome.REDIRECT
+            if has_redirected and known.hops < entry.hops:
+                self.place(changes, known._replace(hops=hops))
+
+    def no_longer_held(self, store: Store, host: Host) -> Iterator[list[UrlKey]]:
+        """Yield batches of the URLs that earlier runs held back, and that this one may fetch."""
+        for (hold, _, _), lane in host.queues.lanes.items():
+            if not (lane.queued and isinstance(hold, Hold)) or hold == Hold.PDF:
+                continue
+            if hold == Hold.NEEDS_JAVASCRIPT and not self._options.render:
+                continue
+            for keys in batches(store.read_lane(host.origin, lane.number, lane.queued)):
+                entries = filter(None, store.read_entries(keys))
+                if freed := [x.key for x in entries if self._is_freed(host, x, hold, store.now())]:
+                    yield freed
+
+    def release(self, changes: Transaction, origin: Origin, keys: list[UrlKey]) -> None:
+        lanes = changes.host(origin).queues
+        for entry in filter(None, changes.read(keys)):
+            hold = lanes.lane_at(entry.lane).key.purpose
+            if entry.stage != Stage.QUEUED or not isinstance(hold, Hold):
+                continue  # Another worker was first.
+            self.place(changes, entry._replace(hops=0) if hold == Hold.GIVEN_UP else entry)
+
+    def _is_freed(self, host: Host, entry: Entry, hold: Hold, now: float) -> bool:
+        if hold in (*_FOR_ONE_RUN, Hold.NEEDS_JAVASCRIPT):
+            return True
+        if hold == Hold.GIVEN_UP:
+            return entry.hint == Hint.SEED or self._options.refresh is not None
+        if hold == Hold.DISALLOWED:
+            return self._scope.needs_robots(host, now) or self._scope.allows(host, entry.url)
+        return self._scope.hold_for(entry) != hold
 
     def _suspicion(self, source: Entry, context: Context, url: str) -> Suspicion:
         if context.lacks_new_text:
@@ -143,9 +189,13 @@ class Queue:
         is_news = source.is_refresh and source.is_listing and hint in (Hint.COLD, Hint.SITEMAP)
         return Hint.WARM if is_news else hint
 
-    def _recall(self, changes: Transaction, entry: Entry) -> None:
-        """Put a name to a URL that version 1 fetched, and knew only by its hash."""
-        entry = entry._replace(is_listing=entry.kind == Kind.SITEMAP)
+    def _recall(self, changes: Transaction, entry: Entry, nameless: Entry) -> None:
+        """Take in a URL that was fetched before this frontier knew it by name."""
+        entry = entry._replace(
+            depth=min(entry.depth, nameless.depth),
+            fetched_at=entry.fetched_at or nameless.fetched_at,
+            is_listing=entry.kind == Kind.SITEMAP,
+        )
         changes.save(entry)
         age = self._options.refresh
         if age is not None and refresh.is_due(entry, age, changes.now):
@@ -159,14 +209,14 @@ class Queue:
             misses=min(known.misses, link.misses),
             suspicion=min(known.suspicion, link.suspicion),
             lastmod=link.lastmod or known.lastmod,
-            has_record=known.has_record or (link.has_record and not known.outcome),
         )
         if link.kind == Kind.SITEMAP and not known.fetched_at and known.stage == Stage.QUEUED:
             entry = entry._replace(kind=Kind.SITEMAP)
         if entry != known:
             changes.save(entry)
         is_queued = entry.stage == Stage.QUEUED
-        purpose = changes.host(entry.origin).lane_at(entry.lane).key.purpose if is_queued else None
+        lanes = changes.host(entry.origin).queues
+        purpose = lanes.lane_at(entry.lane).key.purpose if is_queued else None
         is_shallower = self._options.max_depth is not None and entry.depth < known.depth
 
         if isinstance(purpose, Hint):
@@ -175,7 +225,7 @@ class Queue:
         elif purpose == Hold.TOO_DEEP or (entry.stage == Stage.DONE and not link.lastmod):
             # A page that is nearer than was thought is fetched again, since its links are too.
             if is_shallower or (purpose and entry.hint == Hint.SEED):
-                self.place(changes, entry)
+                self.place(changes, entry._replace(hops=0))
         elif link.lastmod and self._options.refresh is not None:
             self._heed_lastmod(changes, known, entry, purpose)
 
@@ -183,9 +233,15 @@ class Queue:
         self, changes: Transaction, known: Entry, entry: Entry, purpose: Again | Hold | None
     ) -> None:
         is_aged = purpose in (Again.HUB, Again.AGED, Again.AGED_UNWANTED)
-        is_old = changes.now - entry.fetched_at >= (self._options.refresh or 0)
+        age = self._options.refresh or 0
+        is_old = changes.now - entry.fetched_at >= age
         if refresh.has_changed(known, entry.lastmod):
             if is_aged or (entry.stage == Stage.DONE and is_old and not entry.is_listing):
                 refresh.queue(changes, entry, has_changed=True)
-        elif is_aged and refresh.is_vouched_for(entry, entry.lastmod, changes.now):
-            changes.save(changes.dequeue(entry)._replace(is_refresh=False, may_replace=False))
+        elif is_aged and age and refresh.is_vouched_for(entry, entry.lastmod, changes.now):
+            changes.save(changes.dequeue(entry)._replace(is_refresh=False))
+
+
+def _stored(changes: Transaction, url: str) -> Entry | None:
+    changes.host(origin_of(url))
+    return changes.read([key_of(url)])[0]

@@ -4,10 +4,12 @@ Hosts are in four tiers. Promising ones go before the rest. New, slow and dead h
 and requests of their own, so that they cannot use up those of the hosts that answer promptly.
 """
 
+import random
 from collections import deque
 from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
+from math import inf
 
 from langfilter.frontier import placeholders
 from langfilter.frontier.entries import (
@@ -21,8 +23,10 @@ from langfilter.frontier.entries import (
     Stage,
     origin_of,
 )
-from langfilter.frontier.health import Health
-from langfilter.frontier.hosts import Again, Hold, Host, Lane, LaneKey, StoredLease
+from langfilter.frontier.failures import Failures
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Again, Hold, Lane, LaneKey
+from langfilter.frontier.hosts.timing import StoredLease
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.politeness import Politeness
 from langfilter.frontier.scope import Scope
@@ -52,6 +56,20 @@ class _Tier(IntEnum):
     OTHER_SLOW = 3
 
 
+class Listener:
+    """Hears what the frontier finds out by itself, which no single response shows."""
+
+    def event(self, event: Event) -> None:
+        pass
+
+    # These come before the frontier's own change, so that a kill loses none. They may repeat.
+    def disallowed(self, entry: Entry) -> None:
+        """robots.txt keeps the crawl from a URL, which may have a text."""
+
+    def notice(self, url: str, fingerprint: int) -> None:
+        """An answer of this URL's host has turned out to be a notice."""
+
+
 class Scheduler:
     def __init__(
         self,
@@ -59,15 +77,15 @@ class Scheduler:
         options: FrontierOptions,
         scope: Scope,
         politeness: Politeness,
-        health: Health,
-        report: Callable[[Event], None],
+        failures: Failures,
+        listener: Listener,
     ) -> None:
         self._store = store
         self._options = options
         self._scope = scope
         self._politeness = politeness
-        self._health = health
-        self._report = report
+        self._failures = failures
+        self._listener = listener
         self._scores_of = scores_of if options.focus else unfocused_scores_of
         self._held: dict[tuple[Origin, str], float] = {}
         """This worker's leases, each with when it began."""
@@ -79,16 +97,30 @@ class Scheduler:
     def transact(self, work: Callable[[Transaction], T]) -> T:
         """Run ``work``, and give each host that it touched its next turn."""
 
-        def work_and_line_up(changes: Transaction) -> tuple[T, list[Event]]:
+        def work_and_line_up(changes: Transaction) -> tuple[T, Transaction]:
             result = work(changes)
             for host in list(changes.hosts.values()):
                 changes.turns[host.origin] = self._turn(changes, host)
-            return result, changes.events
+            for entry in changes.disallowed:
+                self._listener.disallowed(entry)
+            for url, fingerprint in changes.notices:
+                self._listener.notice(url, fingerprint)
+            return result, changes
 
-        result, events = self._store.transact(work_and_line_up)
-        for event in events:
-            self._report(event)
+        result, changes = self._store.transact(work_and_line_up)
+        for event in changes.events:
+            self._listener.event(event)
         return result
+
+    def wake(self, changes: Transaction, origins: list[Origin]) -> None:
+        """Give hosts a fresh start in a new run."""
+        changes.load(origins)
+        for host in map(changes.host, origins):
+            # On one machine, a lease from an earlier run has no holder to wait for.
+            self._recover_leases(changes, host, changes.now if self._store.is_shared else inf)
+            if not host.timing.leases:
+                host.health.take_suspects()
+                host.health.drop_check()
 
     def lease(self) -> Lease | None:
         for _ in range(_MOST_SKIPS):
@@ -104,26 +136,26 @@ class Scheduler:
                 return found
         return None
 
-    def admit(self, lease: Lease, address: str) -> bool:
+    def admit(self, lease: Lease, ip_address: str) -> bool:
         def work(changes: Transaction) -> bool:
             host = changes.host(lease.origin)
             if origin_of(lease.url) == host.origin:
-                host.address = address
-            if not (stored := host.leases.get(lease.url)):
+                host.timing.locate(ip_address)
+            if not (stored := host.timing.leases.get(lease.url)):
                 return False
             self._politeness.leave(changes, host, lease.url, was_sent=False)
-            host.has_turn = True  # It has waited for its lease already.
-            if self._politeness.must_wait(changes, host, lease.url, address):
+            host.timing.set_turn(True)  # It has waited for its lease already.
+            if self._politeness.must_wait(changes, host, lease.url, ip_address):
                 put_back(changes, host, self._current(changes, lease))
                 return False
-            host.has_turn = False
-            self._politeness.enter(changes, host, lease.url, stored._replace(address=address))
+            host.timing.set_turn(False)
+            self._politeness.enter(changes, host, lease.url, stored._replace(ip_address=ip_address))
             return True
 
-        if not self._options.delay:
+        if not self._options.delay_seconds:
             return True
-        stored = self._store.read_host(lease.origin).leases.get(lease.url)
-        if (stored and stored.address == address) or self.transact(work):
+        stored = self._store.read_host(lease.origin).timing.leases.get(lease.url)
+        if (stored and stored.ip_address == ip_address) or self.transact(work):
             return True
         self._forget(lease)
         return False
@@ -134,7 +166,7 @@ class Scheduler:
         def end_and_work(changes: Transaction) -> None:
             host = changes.host(lease.origin)
             self._politeness.leave(changes, host, lease.url)
-            host.is_prompt = latency < self._prompt_limit()
+            host.timing.note_speed(is_prompt=latency < self._prompt_limit())
             work(changes, host, self._current(changes, lease))
 
         latency = self._store.now() - self._held.get((lease.origin, lease.url), 0.0)
@@ -150,9 +182,11 @@ class Scheduler:
                     self.transact(partial(self._renew, origin=origin, url=url))
             self._renewed_at = now
 
-    def recover_leases(self, changes: Transaction, host: Host, ended_by: float) -> bool:
+    def _recover_leases(self, changes: Transaction, host: Host, ended_by: float) -> bool:
         """Queue again what a dead worker was fetching."""
-        lapsed = {url: stored for url, stored in host.leases.items() if stored.ends_at <= ended_by}
+        lapsed = {
+            url: stored for url, stored in host.timing.leases.items() if stored.ends_at <= ended_by
+        }
         for url, stored in lapsed.items():
             if (host.origin, url) in self._held:  # This worker is slow, not dead.
                 self._renew(changes, host.origin, url)
@@ -167,7 +201,7 @@ class Scheduler:
         is_full = self._scope.is_full(changes, host)
         return [
             lane
-            for (purpose, _, suspicion), lane in host.lanes.items()
+            for (purpose, _, suspicion), lane in host.queues.lanes.items()
             if lane.queued
             and not isinstance(purpose, Hold)
             and not (is_full and isinstance(purpose, Hint))
@@ -195,7 +229,10 @@ class Scheduler:
             high = tier + 2 if has_slow_room else tier + 1
             if low >= high:
                 return None
-            return self._store.first_due(now, low * _TIER_WIDTH, high * _TIER_WIDTH)
+            due = self._store.first_due(now, low * _TIER_WIDTH, high * _TIER_WIDTH)
+            # Workers that all took the very first host would undo each other's transactions.
+            peers = [each for each in due if each[1] // _TIER_WIDTH == due[0][1] // _TIER_WIDTH]
+            return random.choice(peers) if peers else None
 
         if self._since_exploring >= _EXPLORE_EVERY:
             if first := first_in(_Tier.OTHER):
@@ -212,42 +249,42 @@ class Scheduler:
 
     def _available_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
         lanes = self.open_lanes(changes, host)
-        if not host.leases:
+        if not host.timing.leases:
             return lanes
         waiting: tuple[Hint | Again, ...] = _AFTER_THE_SOURCES
-        if any(stored.is_listing for stored in host.leases.values()):
+        if any(stored.is_listing for stored in host.timing.leases.values()):
             waiting += _AGED
         return [lane for lane in lanes if lane.key.purpose not in waiting]
 
     def _turn(self, changes: Transaction, host: Host) -> Turn | None:
         lanes = self._available_lanes(changes, host)
-        if not (lanes or host.leases or host.needs_check):
+        if not (lanes or host.timing.leases or host.health.needs_check):
             return None
-        due = max(host.ready_at, self._health.paused_until(host))
-        score = max([PROMISING if host.needs_check else 0.0, *self._scores_of(host, lanes)])
-        if host.leases:
-            under_way = max(stored.score for stored in host.leases.values())
+        due = max(host.timing.ready_at, self._failures.paused_until(host))
+        score = max([PROMISING if host.health.needs_check else 0.0, *self._scores_of(host, lanes)])
+        if host.timing.leases:
+            under_way = max(stored.score for stored in host.timing.leases.values())
             is_busy = self._politeness.is_busy(host) or self._needs_probe(host) or due > changes.now
             if is_busy or not lanes or score < PROMISING <= under_way:
-                due = min(stored.ends_at for stored in host.leases.values())
+                due = min(stored.ends_at for stored in host.timing.leases.values())
                 score = max(score, under_way)
         if score >= PROMISING:
-            tier = _Tier.PROMISING if host.is_prompt else _Tier.PROMISING_SLOW
+            tier = _Tier.PROMISING if host.timing.is_prompt else _Tier.PROMISING_SLOW
             # Good hosts take turns. One with a lower score waits some seconds more for its turn.
-            place = host.served_at + 1 / min(score, _GOOD)
+            place = host.timing.served_at + 1 / min(score, _GOOD)
         else:
-            tier = _Tier.OTHER if host.is_prompt else _Tier.OTHER_SLOW
+            tier = _Tier.OTHER if host.timing.is_prompt else _Tier.OTHER_SLOW
             place = 1 - score
         return Turn(due if due > changes.now else 0.0, tier * _TIER_WIDTH + place)
 
     def _next_of(self, changes: Transaction, origin: Origin) -> Lease | None:
         host = changes.host(origin)
-        if self.recover_leases(changes, host, changes.now):
+        if self._recover_leases(changes, host, changes.now):
             return None
         turn = self._turn(changes, host)
         if turn is None or turn.due:
             return None
-        if host.needs_check:
+        if host.health.needs_check:
             return self._check(changes, host)
 
         lanes = self._available_lanes(changes, host)
@@ -255,38 +292,40 @@ class Scheduler:
         score = max(scores)
         entries = self._store.first_entries(host, lanes[scores.index(score)], 1)
         if not entries:
-            return None  # Another worker has just emptied the lane, so this will be run again.
+            changes.lacks_urls = True
+            return None
         [entry] = entries
         if hold := self._scope.hold_for(entry):
             changes.enqueue(entry, LaneKey(hold))
             return None
         if self._scope.needs_robots(host, changes.now):
-            url, hops = host.robots_redirect or (f"{origin}/robots.txt", 0)
+            url, hops = host.timing.robots_redirect or (f"{origin}/robots.txt", 0)
             return self._begin(changes, host, Entry(url, kind=Kind.ROBOTS, hops=hops), score)
         if not self._scope.allows(host, entry.url):
             if entry.hint == Hint.GUESS:
                 changes.save(changes.dequeue(entry))
                 return None
-            changes.enqueue(entry, LaneKey(Hold.DISALLOWED))
+            changes.enqueue(entry.without_text().without_validators(), LaneKey(Hold.DISALLOWED))
+            changes.disallowed.append(entry)
             changes.events.append(Event(entry.url, DISALLOWED))
             return None
-        is_first_home = placeholders.is_home(entry) and not host.answers
+        is_first_home = entry.is_home and not host.answers.controls
         if self._needs_probe(host) and entry.kind == Kind.PAGE and not is_first_home:
             if self._scope.allows(host, url := placeholders.made_up_url(host)):
                 return self._begin(changes, host, Entry(url, kind=Kind.PROBE), score)
-            host.missing_page = 0
+            host.answers.note_probe(None)
         return self._begin(changes, host, entry, score)
 
     def _needs_probe(self, host: Host) -> bool:
         # Most discovered hosts never show the language, so they are not probed until they do.
-        is_chosen = host.is_seed or not self._options.discover
-        is_worth_it = is_chosen or host.has_records or host.is_worth_a_probe
-        return is_worth_it and host.missing_page is None and not host.trouble
+        is_chosen = host.queues.is_seed or not self._options.discover
+        is_worth_it = is_chosen or host.answers.has_texts or host.answers.is_worth_a_probe
+        return is_worth_it and not (host.answers.is_probed or host.health.is_in_trouble)
 
     def _check(self, changes: Transaction, host: Host) -> Lease | None:
-        key = self._health.control_of(host)
+        key = host.answers.control()
         if not (key and (control := changes.read([key])[0])):
-            host.needs_check = False
+            host.health.drop_check()
             return None
         probe = control._replace(kind=Kind.PROBE, is_refresh=True, referrer="")
         return self._begin(changes, host, probe, PROMISING)
@@ -294,28 +333,30 @@ class Scheduler:
     def _begin(self, changes: Transaction, host: Host, entry: Entry, score: float) -> Lease | None:
         # A redirected robots.txt counts against the host that it goes to.
         target = changes.host(entry.origin)
-        if target.ready_at > changes.now:
-            host.ready_at = target.ready_at
+        if target.timing.ready_at > changes.now:
+            host.timing.wait_until(target.timing.ready_at)
             return None
-        if self._politeness.must_wait(changes, host, entry.url, target.address):
+        if self._politeness.must_wait(changes, host, entry.url, target.timing.ip_address):
             return None
         key = NO_KEY
         if entry.kind in (Kind.PAGE, Kind.SITEMAP):
             if entry.kind == Kind.PAGE and not (entry.fetched_at or entry.was_sent):
-                host.pages += 1
+                host.queues.count_page()
             key = entry.key
             entry = changes.dequeue(entry)._replace(stage=Stage.LEASED, was_sent=True)
             changes.save(entry)
-        host.served_at, host.has_turn = changes.now, False
-        stored = StoredLease(changes.now + LEASE, key, target.address, score, entry.is_listing)
+        host.timing.note_request(changes.now)
+        stored = StoredLease(
+            changes.now + LEASE, key, target.timing.ip_address, score, entry.is_listing
+        )
         self._politeness.enter(changes, host, entry.url, stored)
-        has_rules = key != NO_KEY and host.robots_expire_at
+        has_rules = entry.key and host.timing.robots_expire_at
         opt_out = self._scope.rules(host).opt_out(entry.url) if has_rules else ""
         return Lease(host.origin, entry, opt_out)
 
     def _renew(self, changes: Transaction, origin: Origin, url: str) -> None:
         host = changes.host(origin)
-        if stored := host.leases.get(url):
+        if stored := host.timing.leases.get(url):
             self._politeness.enter(changes, host, url, stored._replace(ends_at=changes.now + LEASE))
 
     def _current(self, changes: Transaction, lease: Lease) -> Entry:
@@ -332,4 +373,4 @@ class Scheduler:
 def put_back(changes: Transaction, host: Host, entry: Entry) -> None:
     """Return a URL to the front of its lane."""
     if entry.kind in (Kind.PAGE, Kind.SITEMAP):
-        changes.enqueue(entry, host.lane_at(entry.lane).key, order=0)
+        changes.enqueue(entry, host.queues.lane_at(entry.lane).key, order=0)

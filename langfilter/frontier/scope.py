@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from langfilter import robots
 from langfilter.frontier.entries import Entry, Hint, Kind, Origin
-from langfilter.frontier.hosts import Hold, Host
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Hold
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.steering.hints import repeats_itself
 from langfilter.frontier.store.base import Store, Transaction
@@ -18,6 +19,7 @@ class Scope:
         self._store = store
         self._options = options
         self._sites = store.read_sites()
+        self._started_at = store.now()
         self._include = [re.compile(pattern) for pattern in options.include]
         self._exclude = [re.compile(pattern) for pattern in options.exclude]
         self._rules = robots.RulesCache(options.robots_agent)
@@ -30,7 +32,7 @@ class Scope:
 
     def take_in(self, changes: Transaction, host: Host) -> None:
         """Make a host a seed, and bring its site into the scope."""
-        host.is_seed = True
+        host.queues.make_seed()
         changes.sites.add(site_of(host.name))
         self._sites |= changes.sites
 
@@ -62,13 +64,16 @@ class Scope:
         """Whether a host has had all the pages that it may, over http and https together."""
         if (most := self._options.max_pages_per_host) is None:
             return False
-        return sum(changes.host(twin).pages for twin in twins_of(host)) >= most
+        return sum(changes.host(twin).queues.pages for twin in twins_of(host)) >= most
 
     def needs_robots(self, host: Host, now: float) -> bool:
-        return self._options.obey_robots and host.robots_expire_at <= now
+        expiry = host.timing.robots_expire_at
+        is_from_before = expiry < self._started_at + robots.MAX_AGE
+        is_outdated = expiry <= now or (is_from_before and self._options.refresh is not None)
+        return self._options.obey_robots and is_outdated
 
     def rules(self, host: Host) -> robots.Rules:
-        origin, version = host.origin, host.robots_expire_at
+        origin, version = host.origin, host.timing.robots_expire_at
         rules = self._rules.get(origin, version)
         return rules or self._rules.parse(origin, self._store.read_robots(origin), version)
 

@@ -89,6 +89,12 @@ class Page:
         return "\n".join([block.text for block in self.content]) or self.full_text
 
     @property
+    def link_share(self) -> float:
+        """How much of the main content is inside links."""
+        size = sum([block.size for block in self.content])
+        return sum([block.size * block.linked for block in self.content]) / size if size else 0.0
+
+    @property
     def full_text(self) -> str:
         """All the text, menus and footers included."""
         return "\n".join([block.text for block in self.document.layout.blocks])

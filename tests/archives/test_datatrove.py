@@ -3,7 +3,6 @@ import json
 import re
 import subprocess
 import sys
-from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -32,22 +31,6 @@ def run(recipe, folder, **env):
         [sys.executable, "recipe.py"], cwd=folder, env=environment(**env), **options
     )
     assert result.returncode == 0, result.stderr
-
-
-@pytest.fixture
-def ray_on_loopback(tmp_path):
-    pytest.importorskip("ray")
-    # Without this file Ray asks cloud metadata addresses where it is, even with statistics off.
-    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
-    with TemporaryDirectory() as short_enough_for_sockets:
-        yield {
-            "HOME": str(tmp_path),
-            "USERPROFILE": str(tmp_path),
-            "RAY_TMPDIR": short_enough_for_sockets,
-            "RAY_ADDRESS": "local",
-            "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On Linux too, this means loopback only.
-        }
 
 
 def test_the_recipe_on_ray_gives_the_records_of_filter(serve, tmp_path, out, ray_on_loopback):

@@ -19,6 +19,7 @@ from langfilter.languages import parse_languages
 from langfilter.urls import url_id
 from tests import texts
 from tests.commands import ROOT, records
+from tests.corpus.pages import absence
 from tests.texts import JAPANESE, japanese, page
 from tests.warcs import response
 
@@ -115,7 +116,7 @@ def stored(tmp_path):
         def add(number, text=None, fetched_at=OF_THE_WARC, **more):
             url = f"http://a.test/{number}"
             fields = {"id": url_id(url), "url": url, "text": text or japanese(number)}
-            folder.add(completed({**fields, "fetched_at": fetched_at, **more}), sync=False)
+            folder.log_text(completed({**fields, "fetched_at": fetched_at, **more}))
 
         folder.add_page = add
         yield folder
@@ -161,7 +162,7 @@ def test_a_page_that_is_gone_stays_out_until_it_is_back(stored):
     for number in range(3):
         stored.add_page(number)
     for number in (1, 2):
-        stored.note_gone(f"http://a.test/{number}", "HTTP 404")
+        stored.log_absence(absence(f"http://a.test/{number}", "HTTP 404"))
     stored.add_page(2, japanese(22), "2999-01-01T00:00:00.000Z")
     kept, stats = sift(stored.path)
     assert [record["text"] for record in kept] == [japanese(0), japanese(22)]

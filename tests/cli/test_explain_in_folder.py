@@ -7,7 +7,7 @@ from langfilter.cli.explain import show_history
 from langfilter.cli.summary import sum_up
 from langfilter.corpus.backlog import Backlog, Left
 from langfilter.corpus.folder import OutputFolder
-from tests.corpus.pages import record
+from tests.corpus.pages import absence, record
 
 TRAP = Left("a.test", "a trap", 40, ["http://a.test/week/9"], "langfilter crawl --follow-traps")
 
@@ -15,10 +15,10 @@ TRAP = Left("a.test", "a trap", 40, ["http://a.test/week/9"], "langfilter crawl 
 @pytest.fixture
 def folder(out):
     with closing(OutputFolder(out, frozenset({"ja"}))) as folder:
-        folder.add(record(1), sync=False)
+        folder.log_text(record(1))
         folder.log_fetch("http://a.test/1", 200, "kept", "http://a.test/")
         folder.log_fetch("http://a.test/10", 0, "timeout", "http://a.test/1")
-        folder.note_gone("http://a.test/1", "HTTP 410")
+        folder.log_absence(absence("http://a.test/1", "HTTP 410"))
         for reason in [*"abcdefg"] * 2 + ["PDF"]:
             folder.count_dropped("http://a.test/x", reason)
         folder.backlog = Backlog([TRAP], empty_seeds={"http://b.test/": "HTTP 404"})

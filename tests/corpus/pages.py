@@ -14,3 +14,7 @@ def outcome(body, url="http://a.test/", content_type="text/html", **capture):
 
 def record(number, url=None):
     return outcome(page(f"<p>{japanese(number)}"), url or f"http://a.test/{number}")
+
+
+def absence(url, reason="HTTP 404", **more):
+    return Capture(url, datetime.now(UTC)).absence(reason, **more)

@@ -18,6 +18,7 @@ from tests.texts import japanese, page
 
 JA = frozenset({"ja"})
 NEW_FIELDS = {"published_at": "", "canonical_url": "", "lang_share": 0.0, "opt_out": ""}
+NEW_FIELDS |= {"source_format": "", "link_share": 0.0}
 DIES_WHILE_UPGRADING = """
 import os, pathlib, sys
 from langfilter.corpus import files, folder, upgrade
@@ -52,7 +53,7 @@ def on_disk(out):
 def resume(out, old, messages=None):
     show = [].append if messages is None else messages.append
     with closing(OutputFolder(out, JA, show_progress=show)) as folder:
-        assert not any(folder.add(each | NEW_FIELDS, sync=False) for each in old)
+        assert "kept" not in [folder.log_text(each | NEW_FIELDS) for each in old]
         folder.checkpoint()
         return folder.total
 
@@ -62,7 +63,7 @@ def test_records_keep_their_values_and_gain_the_new_fields(out, old):
     total = resume(out, old, messages)
     assert on_disk(out) == [each | NEW_FIELDS for each in old]
     assert (total.kept, total.lengths, messages[-1]) == (4, {"0": 4}, "Upgraded shard 3 of 3.")
-    assert json.loads((out / "manifest.json").read_bytes())["version"] == 2
+    assert json.loads((out / "manifest.json").read_bytes())["version"] == 3
     messages.clear()
     assert (resume(out, old, messages).kept, messages) == (4, [])
 
@@ -77,10 +78,10 @@ def test_gzipped_and_moved_shards(out, old, tmp_path):
     first.rename(tmp_path / first.name)
     second.with_suffix(".jsonl.gz").write_bytes(gzip.compress(second.read_bytes()))
     second.unlink()
-    resume(out, old)
+    resume(out, old[2:])
     assert on_disk(out) == [each | NEW_FIELDS for each in old[2:]]
     (tmp_path / first.name).rename(first)
-    assert resume(out, old).kept == 4
+    assert resume(out, old[2:]).kept == 4
     assert on_disk(out) == [each | NEW_FIELDS for each in old]
 
 
@@ -94,7 +95,7 @@ def test_a_kill_during_the_upgrade_loses_nothing(out, old, lines_written):
 
 def test_a_kill_just_after_the_upgrade(out, old):
     with closing(OutputFolder(out, JA, show_progress=[].append)) as folder:
-        folder.add(record(7), sync=False)
+        folder.log_text(record(7))
     assert resume(out, old).kept == 5
 
 
@@ -112,7 +113,7 @@ def test_a_resumed_folder_loads_as_one_table(out, old, tmp_path, monkeypatch):
     datasets = pytest.importorskip("datasets")
     dated = '<meta property="article:published_time" content="2019-03-01">'
     with closing(OutputFolder(out, JA, show_progress=[].append)) as folder:
-        folder.add(outcome(page(f"{dated}<p>{japanese(7)}")), sync=False)
+        folder.log_text(outcome(page(f"{dated}<p>{japanese(7)}")))
     shards = sorted(map(str, out.glob("corpus/*.jsonl")))
     for files in (shards, shards[::-1]):
         table = datasets.load_dataset("json", data_files=files, cache_dir=tmp_path / "cache")

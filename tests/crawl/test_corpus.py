@@ -57,6 +57,8 @@ def test_records(serve, out):
         "published_at": "",
         "canonical_url": "",
         "opt_out": "",
+        "source_format": "html",
+        "link_share": 0.0,
     }
     assert found["/script"]["text"] == texts.TRADITIONAL.strip()
     assert found["/glyphs"]["text"] == texts.MENKSOFT.strip()

@@ -16,8 +16,8 @@ from tests.texts import JAPANESE
 
 @pytest.fixture
 def run(out):
-    options, settings = CrawlOptions(["http://a.test/"], frozenset({"ja"}), out), Settings()
-    started = Run(options, options.for_frontier(settings), settings)
+    options = CrawlOptions(seeds=["http://a.test/"], languages=frozenset({"ja"}), out=out)
+    started = Run(options, Settings())
     yield started
     started.close("finished")
 

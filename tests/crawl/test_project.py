@@ -127,7 +127,7 @@ def test_only_changed_settings_are_warned_of():
 def test_the_guard_cannot_be_switched_off_by_a_setting(out):
     settings = project(DOWNLOADER_MIDDLEWARES={"langfilter.crawl.network.guard.AddressGuard": None})
     with pytest.raises(LangfilterError, match="AddressGuard"):
-        install_network(settings, CrawlOptions([], frozenset(), out))
+        install_network(settings, CrawlOptions(seeds=[], languages=frozenset(), out=out))
 
 
 def test_the_manual_lists_every_replaced_setting():

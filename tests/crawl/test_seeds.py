@@ -57,7 +57,7 @@ def test_an_output_folder_gives_the_hosts_that_had_wanted_pages(tmp_path):
     }
     with closing(OutputFolder(tmp_path, ALL)) as folder:
         for url, language in found.items():
-            folder.add(completed({"url": url, "lang": language, "text": f"{url}."}), sync=False)
+            folder.log_text(completed({"url": url, "lang": language, "text": f"{url}."}))
     assert read_seeds([], tmp_path, WANTED) == ["https://a.test/", "https://a.test/1"]
     with pytest.raises(LangfilterError, match="no record in mn-Mong"):
         read_seeds([], tmp_path, frozenset({"mn-Mong"}))

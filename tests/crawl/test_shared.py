@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tests.commands import (
+    ROOT,
     assert_refused,
     crawl,
     kept_paths,
@@ -10,6 +11,8 @@ from tests.commands import (
     start_crawl,
     wait_until,
 )
+from tests.examples import blocks, python
+from tests.export.folders import EVERY_TEXT, Exported, article
 from tests.texts import CHINESE, JAPANESE, page
 from tests.web import Reply, free_port, linking, tree
 
@@ -20,7 +23,7 @@ def run_workers(folders, *arguments):
     assert [worker.returncode for worker in workers] == [0] * len(folders), outputs
 
 
-def test_workers_split_a_crawl_and_store_each_text_once(serve, redis_server, tmp_path):
+def test_workers_split_a_crawl(serve, redis_server, tmp_path):
     site = serve(tree(100, wait=0.05))
     copies = [f"/copy/{n}" for n in range(4)]
     site.pages["/99"] = linking(CHINESE, *copies)
@@ -29,7 +32,8 @@ def test_workers_split_a_crawl_and_store_each_text_once(serve, redis_server, tmp
     folders = tmp_path / "a", tmp_path / "b"
     half_the_hosts_slots = "-s", "CONCURRENT_REQUESTS=4"
     run_workers(folders, site.url + "/0", "--redis", redis_server.url, *half_the_hosts_slots)
-    assert len(records(*folders)) == len({record["text"] for record in records(*folders)}) == 100
+    assert len({record["text"] for record in records(*folders)}) == 100
+    assert len(Exported.of(folders, tmp_path / "set", **EVERY_TEXT).rows) == 100
     assert all(records(folder) for folder in folders)
     assert {n for path, n in Counter(site.paths).items() if path not in copies} == {1}
 
@@ -73,3 +77,16 @@ def test_an_unreachable_redis_is_one_line(redis_server, out):
     result = crawl(out, f"http://127.0.0.1:{free_port()}/", "--redis", url)
     assert_refused(result, "cannot use Redis", "resume")
     assert "secret" not in result.stderr
+
+
+def test_the_recipe_for_parts_on_ray(serve, tmp_path, ray_on_loopback):
+    """The sites are behind a proxy, since the recipe knows nothing of the mock resolver."""
+    texts = {f"http://site{n}.test/": article(n, 4, "mn-Cyrl") for n in range(2)}
+    proxy = serve({url: page(f"<p>{text}") for url, text in texts.items()})
+    (tmp_path / "seeds.txt").write_text("\n".join(texts))
+    [recipe] = blocks((ROOT / "docs/redis.md").read_text(encoding="utf-8"), "python")
+    (tmp_path / "recipe.py").write_text(recipe.replace("PARTS = 8", "PARTS = 3"))
+    python("recipe.py", cwd=tmp_path, http_proxy=proxy.url, no_proxy="127.0.0.1", **ray_on_loopback)
+    assert Exported(tmp_path / "dataset").texts.keys() == texts.keys()
+    assert [proxy.paths.count(url) for url in texts] == [1, 1]
+    assert sorted(len(records(folder)) for folder in tmp_path.glob("parts/*"))[0] == 0

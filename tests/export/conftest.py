@@ -21,4 +21,4 @@ def exported(tmp_path):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr("langfilter.export.spool._BATCH_RECORDS", 7)
-    monkeypatch.setattr("langfilter.export.steps.repeated_lines._ROWS_IN_A_PARTITION", 50)
+    monkeypatch.setattr("langfilter.export.steps.lines._ROWS_IN_A_PARTITION", 50)

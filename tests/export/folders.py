@@ -16,6 +16,12 @@ from langfilter.languages import ALL
 from langfilter.urls import url_id
 from tests.commands import ROOT
 
+EVERY_TEXT = {
+    "keep_junk": True,
+    "keep_near_duplicates": True,
+    "keep_repeated_lines": True,
+    "min_chars": 0,
+}
 _KANJI = (
     "山川町村学校先生電車時間天気会社仕事料理音楽写真旅行病院公園図書館新聞野菜海空花道店朝夜春夏"
 )

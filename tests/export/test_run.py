@@ -68,7 +68,7 @@ def test_a_folder_of_the_first_release_is_read_and_not_changed(tmp_path, out):
 
 def test_a_running_crawl_is_read_as_it_was_at_one_moment(tmp_path, out):
     with closing(OutputFolder(out, ALL)) as folder:
-        folder.add(record("/a"), sync=False)
+        folder.log_text(record("/a"))
 
         def write_more(done, total, stage):
             with (out / "corpus/part-00000.jsonl").open("ab") as shard:
@@ -97,7 +97,7 @@ def test_a_new_set_replaces_all_of_the_old_one(tmp_path, out):
 
 
 @pytest.mark.parametrize("is_a_set", [False, True])
-@pytest.mark.parametrize("name", ["notes.txt", "README.md", "data/ja/mine.jsonl", ".git/HEAD"])
+@pytest.mark.parametrize("name", ["notes.txt", "README.md", "data/ja/mine.jsonl"])
 def test_a_folder_with_other_files_is_refused_and_not_touched(tmp_path, out, name, is_a_set):
     folder, target = write_folder(out, [record("/a")]), tmp_path / "set"
     if is_a_set:
@@ -108,6 +108,15 @@ def test_a_folder_with_other_files_is_refused_and_not_touched(tmp_path, out, nam
     with pytest.raises(LangfilterError, match=name.partition("/")[0]):
         Exported.of([folder], target)
     assert contents(target) == before
+
+
+def test_a_clone_of_a_set_can_be_exported_to_again(exported, out):
+    target = exported([record("/a")]).path
+    (target / ".git").mkdir()
+    for name in (".git/HEAD", ".gitattributes"):
+        (target / name).write_text("git's")
+    assert list(Exported.of([write_folder(out, [record("/b")])], target).texts) == ["/b"]
+    assert contents(target)[".git/HEAD"] == contents(target)[".gitattributes"] == b"git's"
 
 
 def test_a_file_that_is_added_during_an_export_is_not_lost(exported, out):

@@ -9,10 +9,15 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from langfilter.frontier.entries import Failure, Found, Kind, Outcome, Visit
+from langfilter.corpus.notices import Sketch, sketch_of, sketch_of_redirect
+from langfilter.frontier.entries import NO_TEXT, Failure, Found, Kind, Outcome, Visit
 from langfilter.frontier.frontier import Frontier
 from langfilter.frontier.options import FrontierOptions
+from langfilter.frontier.outcomes import Action
+from langfilter.frontier.refresh import StoredPage
+from langfilter.frontier.scheduler import Listener
 from langfilter.robots import Rules
+from langfilter.urls import url_id
 
 LANGUAGES = frozenset({"ja"})
 HOME = "http://a.test/"
@@ -40,6 +45,8 @@ class Page:
     outcome: Outcome | None = None
     needs_javascript: bool = False
     failure: Failure | None = None
+    forwards_to: str = ""
+    is_rendered: bool = False
 
 
 MISSING = Page(status=404)
@@ -75,7 +82,7 @@ class Request(NamedTuple):
 
 
 @dataclass
-class World:
+class World(Listener):
     """``pages`` maps a URL to a Page, or to a function of the URL. ``override`` answers first."""
 
     open_store: object
@@ -93,11 +100,20 @@ class World:
 
     def frontier(self, *seeds, records=(), **options):
         self.now += 1
-        options = FrontierOptions(LANGUAGES, **{"delay": 0} | options)
-        store = self.open_store(lambda: self.now)
-        frontier = Frontier(store, options, on_event=self.events.append)
-        frontier.start(seeds or [HOME], records)
+        options = FrontierOptions(languages=LANGUAGES, **{"delay": 0} | options)
+        frontier = Frontier(self.open_store(lambda: self.now), options, self)
+        frontier.start(seeds or [HOME], [StoredPage(*record) for record in records])
         return frontier
+
+    def event(self, event):
+        self.events.append(event)
+
+    def disallowed(self, entry):
+        self.withdraw(entry.url)
+
+    def withdraw(self, url):
+        if self.current.pop(url, None):
+            self.gone.append(url)
 
     def crawl(self, *seeds, most=5000, **options):
         """Run to the end, or for ``most`` fetches. ``requests`` then holds this run's."""
@@ -137,29 +153,33 @@ class World:
         if failure := page.failure or Failure.of_status(page.status):
             cause = "no answer" if page.failure else f"HTTP {page.status}"
             frontier.fail(lease, failure, cause, page.retry_after)
-        elif page.location:
-            frontier.redirect(lease, urljoin(lease.url, page.location))
+        elif page.location and lease.kind == Kind.ROBOTS:
+            frontier.redirect_robots(lease, urljoin(lease.url, page.location))
         elif lease.kind == Kind.ROBOTS:
             rules = Rules(page.text)
             frontier.store_robots(lease, page.text, rules.crawl_delay, rules.sitemaps)
         else:
-            visit = frontier.review(lease, self.visit(lease, page))
-            if visit.outcome in (Outcome.KEPT, Outcome.CHANGED):
-                self.records.append(lease.url)
+            visit = self.visit(lease, page)
+            decision = frontier.review(lease, visit)
+            if decision.action is Action.LOG_TEXT:
+                if self.current.get(lease.url) == page.text:
+                    decision = decision._replace(outcome=Outcome.UNCHANGED, reason="unchanged")
+                elif visit.is_copy and lease.url not in self.records:
+                    decision = decision._replace(outcome=Outcome.DUPLICATE, reason="duplicate")
+                else:
+                    self.records.append(lease.url)
                 self.current[lease.url] = page.text
-            elif visit.outcome == Outcome.GONE:
-                self.gone.append(lease.url)
-                self.current.pop(lease.url, None)
+            elif decision.action is Action.LOG_ABSENCE:
+                self.withdraw(lease.url)
             links = (link if isinstance(link, Found) else Found(link) for link in page.links)
-            frontier.finish(
-                lease, visit, [x._replace(url=urljoin(lease.url, x.url)) for x in links]
-            )
+            links = [x._replace(url=urljoin(lease.url, x.url)) for x in links]
+            frontier.finish(lease, visit, decision, links)
 
     def _answer(self, lease):
         page = self.override(lease.url) or self.pages.get(lease.url)
         page = page or (MISSING if lease.url.endswith(("robots.txt", ".xml")) else self.fallback)
         page = page(lease.url) if callable(page) else page
-        if page.etag and page.etag == lease.etag:
+        if page.etag and page.etag == lease.validators.get("If-None-Match"):
             page = Page(status=304)
         status = 0 if page.failure else page.status
         self.requests.append(
@@ -168,21 +188,33 @@ class World:
         return page
 
     def visit(self, lease, page):
-        is_wanted, digest = not page.text.isascii(), b""
-        if page.status != 200:
-            outcome = Outcome.UNCHANGED if page.status == 304 else Outcome.MISSING
-        elif page.outcome or lease.kind == Kind.SITEMAP:
-            outcome = page.outcome or Outcome.LISTING
-        elif not is_wanted:
-            outcome = Outcome.OTHER_LANGUAGE
+        url, text = lease.url, page.text
+        is_wanted = not text.isascii()
+        if page.location:
+            target = urljoin(url, page.location)
+            visit = Visit(Outcome.REDIRECT, target=target)
+            if url_id(target) != url_id(url):
+                sketch = Sketch() if page.status == 301 else sketch_of_redirect(target)
+                visit = visit._replace(version=NO_TEXT, sketch=sketch)
+        elif page.status == 304:
+            visit = Visit(Outcome.UNCHANGED)
+        elif page.status != 200:
+            visit = Visit(Outcome.MISSING, version=NO_TEXT)
+        elif page.outcome is Outcome.LISTING or lease.kind == Kind.SITEMAP:
+            visit = Visit(page.outcome or Outcome.LISTING, is_feed="feed" in url)
         else:
-            digest = hashlib.sha256(page.text.encode()).digest()[:16]
-            outcome = Outcome.DUPLICATE if page.text in self.current.values() else Outcome.KEPT
-            outcome = Outcome.UNCHANGED if self.current.get(lease.url) == page.text else outcome
-        has_record = lease.url in self.current
-        visit = Visit(outcome, "", page.text, is_wanted, digest, has_record, page.etag)
-        is_feed = outcome == Outcome.LISTING and "feed" in lease.url
-        return visit._replace(needs_javascript=page.needs_javascript, is_feed=is_feed)
+            outcome = page.outcome or (Outcome.KEPT if is_wanted else Outcome.OTHER_LANGUAGE)
+            version = hashlib.sha256(text.encode()).hexdigest()[:16]
+            version = version if outcome is Outcome.KEPT else NO_TEXT
+            visit = Visit(outcome, "", version, sketch_of(url, text), text, is_wanted)
+        return visit._replace(
+            etag="" if page.needs_javascript else page.etag,
+            needs_javascript=page.needs_javascript,
+            is_rendered=page.is_rendered,
+            target=visit.target or page.forwards_to,
+            is_copy=text in self.current.values(),
+            logged=sketch_of(url, self.current[url]) if url in self.current else None,
+        )
 
 
 def left(frontier):

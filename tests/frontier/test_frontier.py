@@ -88,13 +88,13 @@ def test_a_lease_names_the_page_that_linked_to_it(world):
     world.settle(frontier, lease, other("home", "/a"))
     world.settle(frontier, frontier.lease(), MISSING)  # The probe.
     lease = frontier.lease()
-    assert (lease.url, lease.referrer, lease.depth) == (f"{HOME}a", HOME, 1)
+    assert (lease.url, lease.entry.referrer, lease.depth) == (f"{HOME}a", HOME, 1)
 
 
 def test_only_a_seed_that_moves_brings_in_a_site(world):
     world.pages = {
         HOME: Page(location="http://b.test/"),
-        "http://b.test/": wanted("b", "/away", Found("http://d.test/", is_redirect=True)),
+        "http://b.test/": wanted("b", "/away", forwards_to="http://d.test/"),
         "http://b.test/away": Page(location="http://c.test/"),
     }
     world.crawl()
@@ -103,7 +103,7 @@ def test_only_a_seed_that_moves_brings_in_a_site(world):
 
 def test_a_seed_without_content_may_forward_to_another_site(world):
     world.pages = star(1, "http://b.test/")
-    world.pages[HOME] = Page(links=[Found("http://b.test/", is_redirect=True)])
+    world.pages[HOME] = Page(forwards_to="http://b.test/")
     assert world.crawl().backlog(str).empty_seeds == {}
     assert len(world.records) == 2
 
@@ -118,8 +118,14 @@ def test_redirects_that_set_a_cookie_come_back(world):
 def test_a_loop_of_redirects_ends_and_is_shown(world):
     world.pages = {HOME: Page(location="/a"), f"{HOME}a": Page(location="/")}
     frontier = world.crawl()
+    assert world.fetched() == [HOME, f"{HOME}a", HOME]
+    assert "redirect loop" in frontier.backlog(str).empty_seeds[HOME]
+
+
+def test_an_endless_chain_of_redirects_ends(world):
+    world.fallback = lambda url: Page(location=f"/{len(world.requests)}")
+    assert left(world.crawl()) == {("given up after repeated failures", "--refresh=30d"): 1}
     assert len(world.fetched()) == 11
-    assert "too many redirects" in frontier.backlog(str).empty_seeds[HOME]
 
 
 def test_robots_rules_are_followed_through_a_redirect_and_expire(world):

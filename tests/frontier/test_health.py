@@ -57,7 +57,7 @@ def test_a_page_gets_three_tries_in_each_of_three_runs(world):
     assert left(frontier) == {("given up after repeated failures", "--refresh=30d"): 1}
     world.pages = star(3)
     world.crawl(refresh=30 * DAY)
-    assert world.fetch_counts() == {f"{HOME}p/0": 1}
+    assert world.fetched() == [f"{HOME}p/0"]
 
 
 @pytest.mark.parametrize("bad", [Page(status=503), Page(status=403), REFUSED], ids=str)

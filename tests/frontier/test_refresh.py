@@ -51,7 +51,7 @@ def test_a_page_that_never_changes_waits_longer_each_time(world):
 
 
 @pytest.mark.parametrize(
-    "now", [MISSING, other("now"), wanted(FIRST, outcome=Outcome.NOINDEX), wanted(f"{HOME}p/1")]
+    "now", [MISSING, other("now"), wanted(FIRST, outcome=Outcome.NOINDEX), Page(location="/p/1")]
 )
 def test_a_page_is_gone_once_and_may_come_back(world, now):
     world.pages = star(2)
@@ -89,7 +89,7 @@ def test_a_much_shorter_text_is_believed_the_second_time(world):
 
 
 def test_a_rendered_record_outlives_a_refresh_that_does_not_render(world):
-    world.pages = {HOME: wanted("rendered")}
+    world.pages = {HOME: wanted("rendered", is_rendered=True)}
     world.crawl(render=True)
     world.pages = {HOME: Page("Loading", needs_javascript=True)}
     refresh(world)
@@ -108,7 +108,7 @@ def test_sources_and_hubs_go_first_and_then_what_they_lead_to(world):
     world.crawl()
     world.pages[f"{HOME}list"].links += ("/new/0",)
     world.pages[f"{HOME}feed"].links += ("/new/1",)
-    refresh(world, most=5, delay=1)
+    refresh(world, most=6, delay=1)
     assert sorted(world.records) == [f"{HOME}new/0", f"{HOME}new/1"]
 
 
@@ -147,3 +147,44 @@ def test_lastmod_is_trusted_for_only_30_days(world, days, is_fetched):
     world.crawl()
     refresh(world, days=days)
     assert (FIRST in world.fetched()) == is_fetched
+
+
+def test_a_refresh_of_everything_does_not_trust_lastmod(world):
+    world.pages = star(1)
+    world.pages[f"{HOME}sitemap.xml"] = Page(links=[Found(FIRST, lastmod=world.now - DAY)])
+    world.crawl()
+    world.pages[FIRST] = wanted("changed in silence")
+    world.crawl(refresh=0)
+    assert world.current[FIRST] == world.pages[FIRST].text
+
+
+def test_a_page_that_robots_txt_now_disallows_is_withdrawn_until_it_is_allowed(world):
+    world.pages = {url: wanted(url, *page.links, etag="1") for url, page in star(2).items()}
+    world.crawl()
+    world.override = lambda url: "robots" in url and Page("User-agent: *\nDisallow: /p/0")
+    world.crawl(refresh=0)
+    assert world.gone == [FIRST]
+    world.override = lambda url: None
+    world.crawl(refresh=0)
+    assert world.current == texts(world.pages)
+
+
+def test_a_page_that_became_the_sites_soft_404_is_withdrawn(world):
+    world.pages = star(14)
+    world.crawl()
+    deleted = [f"{HOME}p/{n}" for n in range(12)]
+    world.pages = {url: page for url, page in world.pages.items() if url not in deleted}
+    world.fallback = lambda url: Page("そのページはございません。")
+    world.crawl(refresh=0)
+    assert (sorted(world.gone), world.current) == (sorted(deleted), texts(world.pages))
+
+
+def test_pages_that_change_only_their_figures_are_updated(world):
+    def price(yen):
+        return Page(f"本日の値段は{yen}円です。")
+
+    world.pages = star(12) | {f"{HOME}p/{n}": price(n) for n in range(12)}
+    world.crawl()
+    world.pages |= {f"{HOME}p/{n}": price(100 + n) for n in range(12)}
+    assert not left(world.crawl(refresh=0))
+    assert world.current == texts(world.pages)

@@ -9,7 +9,7 @@ from urllib3.exceptions import HTTPError
 from warcio.bufferedreaders import ChunkedDataReader
 
 from langfilter.archives.sources import Item
-from langfilter.corpus.recording import Capture, reason_if_not_whole
+from langfilter.corpus.recording import Capture, dropped_by_status
 from langfilter.page import SIZE_LIMIT
 
 _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ +1\d\d[^\n]*\n(?:[^\r\n]+\r?\n)*+\r?\n(?=HTTP/))*+")
@@ -48,7 +48,8 @@ def reason_to_skip(item: Item) -> str | None:
     """Say why an item is not a whole page, if it is an error, a redirect or a fragment."""
     if item.left_out or item.status == HTTPStatus.OK:
         return item.left_out
-    return reason_if_not_whole(Capture(status=item.status, headers=headers_of(item)))
+    dropped = dropped_by_status(Capture(status=item.status, headers=headers_of(item)))
+    return dropped.reason if dropped else None
 
 
 def _decompressed(body: bytes, compression: str) -> bytes:

@@ -18,7 +18,7 @@ Row = tuple[str, Mapping[str, Any]]
 
 _DATE_FIELDS = ("fetched_at", "date", "timestamp")
 _KEPT_FIELDS = ("opt_out", "canonical_url")
-_OWN_MEASURES = {"encoding": str, "lang_share": float}
+_OWN_MEASURES = {"encoding": str, "lang_share": float, "source_format": str, "link_share": float}
 _COLUMNS = {
     "text",
     "url",

@@ -9,13 +9,10 @@ from langfilter.caches import LruCache
 from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap
 from langfilter.frontier.entries import Found, Kind
 from langfilter.page import Page
-from langfilter.page.parsing.document import Link
+from langfilter.page.parsing.document import Link, refresh_href
 from langfilter.urls import host_of, origin_of, resolve, target_of
 
 _MOST_REMEMBERED = 100_000
-_LONGEST_REFRESH = 100  # Seconds. After a longer wait, the page was meant to be read.
-# https://html.spec.whatwg.org/#shared-declarative-refresh-steps
-_REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+)""", re.I | re.S)
 # Endings such as .js, .py and .au are left out, because pages are named after them.
 _FILE_ENDINGS = frozenset(
     "7z aac aiff apk avi avif bmp bz2 cab dmg doc docx eot epub exe flac flv gif gz heic ico iso "
@@ -97,8 +94,8 @@ def forwarded_to(url: str, page: Page, refresh_header: str, *, has_content: bool
     """Return where a page sends its reader: by a refresh, or by a lone script or frame."""
     document, base, encoding = page.document, page.document.base_url(url), _query_encoding(page)
     for start, refresh in ((url, refresh_header), (base, document.refresh)):
-        if (match := _REFRESH.match(refresh)) and int(match[1] or 0) <= _LONGEST_REFRESH:
-            return resolve(start, match[3].partition(match[2] or "\0")[0], encoding)
+        if href := refresh_href(refresh):
+            return resolve(start, href, encoding)
 
     hrefs = [] if has_content else [*document.frames, *script_redirects(document.scripts)]
     if not hrefs:

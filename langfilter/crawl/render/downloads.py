@@ -67,7 +67,7 @@ class Rendering:
             return None
         request = Request(url, method=asked.method, headers=asked.headers, body=asked.body)
         try:
-            if run.frontier_options.obey_robots:
+            if run.options.obey_robots:
                 rules = run.frontier.robots(url) or await self._rules_of(run, url, page_url)
                 if not rules.allows(url):
                     raise _Refused("disallowed by robots.txt", is_temporary=False)

@@ -27,6 +27,8 @@ FORMAT = "langfilter-export"
 VERSION = 1
 
 _WORK = ".langfilter-unfinished"
+# From when a set of changes begins to replace its own earlier set until the export has ended.
+_EARLIER_STATE = ".langfilter-earlier-state"
 # They are taken away in this order, and put in place in the opposite one.
 _PARTS = (CARD, DATA, GONE, STATE, REMOVED, REPORT, MANIFEST)
 _OWN_PATH = re.compile(
@@ -35,11 +37,17 @@ _OWN_PATH = re.compile(
     + rf"|{REMOVED}/(?:{'|'.join(Step)})\.jsonl\.gz"
 )
 _FILE_MANAGERS_FILES = (".DS_Store", "Thumbs.db")
+_OF_A_CLONE = (".git", ".gitattributes", ".gitignore", ".cache")
 
 
 @contextmanager
-def drafting(out: Path, inputs: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
-    """Give a folder for the new set and one for scratch files. The set then replaces ``out``."""
+def drafting(
+    out: Path, inputs: Sequence[Path], *, keeps_state: bool
+) -> Iterator[tuple[Path, Path]]:
+    """Give a folder for the new set and one for scratch files. The set then replaces ``out``.
+
+    :param keeps_state: The new set is the changes since the one that it replaces.
+    """
     for folder in inputs:
         if out.resolve().is_relative_to(folder):
             raise LangfilterError(f"{out} is inside an input folder: choose an --out beside it")
@@ -63,6 +71,9 @@ def drafting(out: Path, inputs: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
         for path in draft.rglob("*.*"):
             sync_file(path)
         _refuse_other_files(out)
+        if keeps_state and not (out / _EARLIER_STATE).exists():
+            sync_file(Path(shutil.copy(out / STATE, scratch / _EARLIER_STATE)))
+            _move([_EARLIER_STATE], scratch, out)
         is_half_replaced = True
         _move(_PARTS, out, scratch)
         _move(_PARTS[::-1], draft, out)
@@ -77,6 +88,7 @@ def drafting(out: Path, inputs: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
         if is_new:
             with suppress(OSError):
                 out.rmdir()
+    (out / _EARLIER_STATE).unlink(missing_ok=True)
 
 
 def write_manifest(folder: Path, about: Mapping[str, Any]) -> None:
@@ -84,13 +96,19 @@ def write_manifest(folder: Path, about: Mapping[str, Any]) -> None:
     write_json(folder / MANIFEST, own | dict(about))
 
 
-def state_of(folder: Path) -> Path:
-    """Return the state file of an earlier set."""
-    if not _read_manifest(folder) or not (folder / CARD).exists():
+def states_of(folder: Path) -> list[Path]:
+    """Return the states in which an index may be, if it was last fed from this set.
+
+    There are two if an export was killed at its very end: its changes may have been used, or not.
+    """
+    states = [folder / _EARLIER_STATE] if (folder / _EARLIER_STATE).exists() else []
+    if _read_manifest(folder) and (folder / CARD).exists():
+        states.append(folder / STATE)
+    if not states:
         raise LangfilterError(
             f"{folder} is not a finished set: give the --out of an earlier export"
         )
-    return folder / STATE
+    return states
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:
@@ -113,7 +131,7 @@ def _refuse_other_files(out: Path) -> None:
     manifest = _read_manifest(out)
     is_ours = manifest or (out / _WORK).exists()
     for top in sorted(out.glob("*")):
-        if top.name == _WORK:
+        if top.name in (_WORK, _EARLIER_STATE, *_OF_A_CLONE):
             continue
         for path in (top, *(top.rglob("*") if is_ours and top.name in _PARTS else ())):
             is_own = is_ours and _OWN_PATH.fullmatch(path.relative_to(out).as_posix())
@@ -134,4 +152,5 @@ def _move(names: Sequence[str], source: Path, target: Path) -> None:
 
 
 def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    # Git may change the line ends of a clone.
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()

@@ -1,7 +1,7 @@
 """What a set says about itself: its counts and examples, its card, its report and its manifest."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +16,24 @@ from langfilter.export.output.tables import SUFFIXES, Columns
 from langfilter.units import timestamp
 
 _EXAMPLES, _EXAMPLE_LINES = 8, 12
+_CUT = "{lines:,} lines of {characters:,} characters, from {pages:,} pages"
+
+REPEATED_LINES = "Lines that a site repeats"
+_CAPTURES, _COPIES, _QUOTES = LOSES_NO_TEXT = (
+    "Older captures and gone pages",
+    "Copies of a text",
+    "Pages that only quote others",
+)
+_OPT_OUTS, _NEAR_DUPLICATES, _JUNK = "Opted out of training", "Near-duplicates", "Junk"
+STAGE_OF = {
+    **{reason: _CAPTURES for reason in DropReason if reason.step is Step.CAPTURES},
+    **{reason: _JUNK for reason in DropReason if reason.step is Step.JUNK},
+    DropReason.DUPLICATE: _COPIES,
+    DropReason.OPTED_OUT: _OPT_OUTS,
+    DropReason.QUOTES: _QUOTES,
+    DropReason.NEAR_DUPLICATE: _NEAR_DUPLICATES,
+}
+"""The row of the funnel in which each reason is counted."""
 
 
 # https://huggingface.co/docs/hub/datasets-cards
@@ -37,6 +55,16 @@ class RepeatedLine(NamedTuple):
     excerpt: str
 
 
+class Loss(NamedTuple):
+    """A site that has lost most of its text."""
+
+    characters: int
+    share: float
+    site: str
+    stage: str
+    """The one that took most."""
+
+
 class FunnelRow(NamedTuple):
     """A row of the funnel."""
 
@@ -53,11 +81,15 @@ class Funnel:
     examples: dict[DropReason, list[Example]] = field(default_factory=dict)
     languages: Counter[str] = field(default_factory=Counter)
     characters: Counter[str] = field(default_factory=Counter)
+    digests: Counter[str] = field(default_factory=Counter)
+    """For each language, the sum of its rows' digests."""
     hosts: Counter[str] = field(default_factory=Counter)
     dates: set[str] = field(default_factory=set)
     """The days on which the kept records were fetched."""
     cut: Counter[str] = field(default_factory=Counter)
-    """The ``lines`` and ``characters`` that the third step removed, and from how many ``pages``."""
+    """The repeated ``lines`` and their ``characters``, and from how many ``pages`` they went."""
+    site_texts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """The characters that each site has lost at each stage, or kept, which has no stage."""
     repeated_lines: list[RepeatedLine] = field(default_factory=list)
     gone_ids: int = 0
 
@@ -65,9 +97,11 @@ class Funnel:
         self.reasons.update(other.reasons)
         self.languages.update(other.languages)
         self.characters.update(other.characters)
+        self.digests.update(other.digests)
         self.hosts.update(other.hosts)
         self.dates.update(other.dates)
         self.cut.update(other.cut)
+        self.site_texts.update(+other.site_texts)
         for reason, examples in other.examples.items():
             self.examples[reason] = sorted([*self.examples.get(reason, []), *examples])[:_EXAMPLES]
         lines = {*self.repeated_lines, *other.repeated_lines}
@@ -77,35 +111,46 @@ class Funnel:
     def kept(self) -> int:
         return self.reasons[DropReason.KEPT]
 
-    def stages(self, options: ExportOptions) -> list[FunnelRow]:
-        stages: list[FunnelRow] = []
-        left = self.reasons.total()
-
-        def add(name: str, is_on: bool, reasons: list[DropReason], detail: str = "") -> None:
-            nonlocal left
-            counts = {
-                reason.label: self.reasons[reason] for reason in reasons if self.reasons[reason]
-            }
-            left -= sum(counts.values())
-            if len(reasons) > 1:
-                detail = ", ".join(f"{label} ({count:,})" for label, count in counts.items())
-            stages.append(
-                FunnelRow(name, is_on or bool(counts), sum(counts.values()), left, detail)
+    def losses(self) -> list[Loss]:
+        """Return the largest first."""
+        lost: dict[str, Counter[str]] = defaultdict(Counter)
+        for (site, stage), characters in self.site_texts.items():
+            if stage:
+                lost[site][stage] = characters
+        losses = (
+            Loss(
+                x.total(),
+                x.total() / (x.total() + self.site_texts[site, ""]),
+                site,
+                x.most_common(1)[0][0],
             )
+            for site, x in lost.items()
+        )
+        return sorted((loss for loss in losses if loss.share > 0.5), reverse=True)
 
-        def of(step: Step) -> list[DropReason]:
-            return [reason for reason in DropReason if reason.step is step]
-
-        cut = "{lines:,} lines of {characters:,} characters, from {pages:,} pages"
-        add("Older captures and gone pages", not options.keep_old_captures, of(Step.CAPTURES))
-        add("Opted out of training", not options.keep_opted_out, of(Step.OPT_OUTS))
-        detail = cut.format_map(self.cut) if self.cut else ""
-        add("Lines that a site repeats", not options.keep_repeated_lines, [], detail)
-        add("Near-duplicates", not options.keep_near_duplicates, of(Step.NEAR_DUPLICATES))
-        add("Junk", not options.keep_junk, of(Step.JUNK))
+    def stages(self, options: ExportOptions) -> list[FunnelRow]:
+        switches = {
+            _CAPTURES: not options.keep_old_captures,
+            _COPIES: True,
+            _OPT_OUTS: not options.keep_opted_out,
+            _QUOTES: not options.keep_junk,
+            REPEATED_LINES: not options.keep_repeated_lines,
+            _NEAR_DUPLICATES: not options.keep_near_duplicates,
+            _JUNK: not options.keep_junk,
+        }
+        rows, left = [], self.reasons.total()
+        for name, is_on in switches.items():
+            counts = {x: n for x, n in sorted(self.reasons.items()) if STAGE_OF.get(x) == name}
+            removed, detail = sum(counts.values()), ""
+            if name in (_CAPTURES, _JUNK):
+                detail = ", ".join(f"{reason.label} ({n:,})" for reason, n in counts.items())
+            elif name == REPEATED_LINES and self.cut:
+                detail = _CUT.format_map(self.cut)
+            left -= removed
+            rows.append(FunnelRow(name, is_on or bool(removed), removed, left, detail))
         if options.since:
-            add("Unchanged", True, [DropReason.UNCHANGED])
-        return stages
+            rows.append(FunnelRow("Unchanged", True, left - self.kept, self.kept, ""))
+        return rows
 
 
 def write_documents(folder: Path, funnel: Funnel, options: ExportOptions, columns: Columns) -> None:

@@ -13,12 +13,13 @@ from typing import Any, get_type_hints
 from zlib_ng import zlib_ng
 
 from langfilter.corpus.files import to_line
-from langfilter.corpus.records import Record
+from langfilter.corpus.records import STORED_TEXT, Record
 from langfilter.errors import missing_extra
 from langfilter.export.options import FileFormat
 
 _ARROW_TYPES = {str: "string", float: "float64", int: "int64", bool: "bool"}
 _RECORD_TYPES = get_type_hints(Record)
+_NOT_EXPORTED = ("text_unicode", "source_format", "link_share")
 _INT64 = range(-(2**63), 2**63)
 
 
@@ -30,13 +31,13 @@ _GZIP_WITH_NO_DATE = 16 + zlib_ng.MAX_WBITS
 
 
 class Columns:
-    """A record's fields, less ``text_unicode``, and those that users' pipelines have added."""
+    """A record's fields that are exported, and those that users' pipelines have added."""
 
     def __init__(self) -> None:
         self._added: dict[str, set[type]] = {}
 
     def observe(self, record: Mapping[str, Any]) -> None:
-        for name in record.keys() - _RECORD_TYPES.keys():
+        for name in record.keys() - _RECORD_TYPES.keys() - {STORED_TEXT}:
             if (value := record[name]) is not None:
                 is_too_large = type(value) is int and value not in _INT64
                 self._added.setdefault(name, set()).add(str if is_too_large else type(value))
@@ -47,7 +48,7 @@ class Columns:
 
     @cached_property
     def _types(self) -> dict[str, type]:
-        own = {name: kind for name, kind in _RECORD_TYPES.items() if name != "text_unicode"}
+        own = {name: kind for name, kind in _RECORD_TYPES.items() if name not in _NOT_EXPORTED}
         return own | {name: _common_type(self._added[name]) for name in sorted(self._added)}
 
     @property

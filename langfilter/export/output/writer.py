@@ -12,7 +12,14 @@ import numpy as np
 from langfilter.corpus.files import to_line
 from langfilter.export.arrays import Array, key_of, look_up
 from langfilter.export.options import DropReason, ExportOptions, Step
-from langfilter.export.output.report import Example, Funnel, RepeatedLine
+from langfilter.export.output.report import (
+    LOSES_NO_TEXT,
+    REPEATED_LINES,
+    STAGE_OF,
+    Example,
+    Funnel,
+    RepeatedLine,
+)
 from langfilter.export.output.tables import Columns, encode_rows, gzip_member
 from langfilter.export.spool import Batch, Spool, SpooledRecord
 from langfilter.export.steps.captures import NO_TWIN
@@ -74,7 +81,7 @@ class Packer:
                     reason = DropReason.UNCHANGED
                 else:
                     data[_language_of(row)].append(row)
-                    _count_kept(funnel, row)
+                    _count_kept(funnel, row, digest)
             _count(funnel, entry, cuts, reason, twin["url"])
         trimmed = Funnel()
         trimmed.absorb(funnel)
@@ -136,8 +143,9 @@ def _removed_line(entry: SpooledRecord, reason: DropReason, twin: dict[str, str]
     )
 
 
-def _count_kept(funnel: Funnel, row: dict[str, Any]) -> None:
+def _count_kept(funnel: Funnel, row: dict[str, Any], digest: int) -> None:
     language = _language_of(row)
+    funnel.digests[language] += digest
     funnel.languages[language] += 1
     funnel.characters[language] += len(row["text"])
     if site := host_without_www(row["url"]):
@@ -153,13 +161,21 @@ def _count(
     funnel.reasons[reason] += 1
     # A set is published whole, so its report quotes nothing that a publisher has withdrawn.
     may_quote = reason.step not in (Step.CAPTURES, Step.OPT_OUTS)
-    excerpt = without_lines(entry.text, cuts)[:_EXCERPT] if may_quote else ""
+    is_shown = may_quote and reason not in (DropReason.DUPLICATE, DropReason.QUOTES)
+    excerpt = without_lines(entry.text, cuts)[:_EXCERPT] if is_shown else ""
     example = Example(key_of(record["id"]), record["url"], record["lang"], excerpt, twin_url)
     funnel.examples.setdefault(reason, []).append(example)
-    if cuts:
-        lines, site = entry.text.split("\n"), host_without_www(record["url"])
-        funnel.cut.update(pages=1, lines=len(cuts), characters=sum(len(lines[n]) for n in cuts))
+    lines, site = entry.text.split("\n"), host_without_www(record["url"])
+    cut = sum(len(lines[n]) for n in cuts)
+    if site and (stage := STAGE_OF.get(reason, "")) not in LOSES_NO_TEXT:
+        lost = cut if reason is not DropReason.OPTED_OUT else 0
+        funnel.site_texts.update(
+            {(site, REPEATED_LINES): lost, (site, stage): len(entry.text) - lost}
+        )
+    if cuts and may_quote:
+        funnel.cut.update(pages=1, lines=len(cuts), characters=cut)
         funnel.repeated_lines += [
             RepeatedLine(articles, site, lines[n].strip()[:_EXCERPT])
             for n, articles in cuts.items()
+            if articles
         ]

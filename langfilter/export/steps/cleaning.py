@@ -1,6 +1,7 @@
-"""What a worker does to each page: remove its site's lines, look for junk, and sign the rest."""
+"""What a worker does to each page: remove others' lines, look for junk, and sign the rest."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,24 @@ from langfilter.export.arrays import Array
 from langfilter.export.options import DropReason, ExportOptions
 from langfilter.export.spool import Batch, Spool, SpooledRecord
 from langfilter.export.steps.duplicates import HASHES, signature
-from langfilter.export.steps.junk import Line, junk_in
+from langfilter.export.steps.junk import Line, is_cut_short, junk_in
+from langfilter.export.steps.lines import line_key, sentences_of
 from langfilter.export.steps.repeated_lines import PageLines, Sharing, sharing_by_page
+from langfilter.text import has_sentence
 from langfilter.urls import host_without_www
 
 Cuts = dict[int, int]
-"""The numbers of a page's removed lines, each with how many articles of the site have it."""
+"""The numbers of a page's removed lines, each with how many articles have it, or 0 if quoted."""
+
+
+_LEAST_OWN_PROSE = 40  # Characters. With less, what is left of a list is its heading.
+
+
+class ToClean(NamedTuple):
+    batch: Batch
+    reasons: Array
+    gathers: Array
+    shared_lines: Array
 
 
 class Cleaned(NamedTuple):
@@ -25,10 +38,13 @@ class Cleaned(NamedTuple):
     signatures: Array
 
 
-def clean_batch(spool: Spool, options: ExportOptions, task: tuple[Batch, Array, Array]) -> Cleaned:
-    """Given a batch, its reasons so far and its shared lines, also save its ``cuts``."""
-    batch, reasons, shared_lines = task
-    shared = sharing_by_page(shared_lines)
+def clean_batch(spool: Spool, options: ExportOptions, task: ToClean) -> Cleaned:
+    """This also saves the batch's ``cuts``."""
+    batch, reasons = task.batch, task.reasons
+    shared = sharing_by_page(task.shared_lines)
+    taken: dict[int, dict[int, bool]] = defaultdict(dict)
+    for key, page, is_opted_out in spool.load("taken", batch).tolist():
+        taken[page][key] = is_opted_out
     count = len(reasons)
     cleaned = Cleaned(
         batch, reasons.copy(), np.zeros(count, np.int64), np.zeros((count, HASHES), "u1")
@@ -37,7 +53,10 @@ def clean_batch(spool: Spool, options: ExportOptions, task: tuple[Batch, Array, 
     for at, entry in enumerate(spool.entries(batch)):
         if reasons[at] != DropReason.KEPT:
             continue
-        cuts[at], text, reason = _clean(entry, shared.get(batch.start + at, {}), options)
+        number, gathers = batch.start + at, task.gathers[at]
+        cuts[at], text, reason = _clean(
+            entry, shared.get(number, {}), taken[number], gathers, options
+        )
         cleaned.reasons[at], cleaned.lengths[at] = reason, len(text)
         if reason is DropReason.KEPT and not options.keep_near_duplicates:
             cleaned.signatures[at] = np.frombuffer(signature(text, entry.record["lang"]), "u1")
@@ -52,14 +71,25 @@ def without_lines(text: str, numbers: Collection[int]) -> str:
 
 
 def _clean(
-    entry: SpooledRecord, shared: dict[int, Sharing], options: ExportOptions
+    entry: SpooledRecord,
+    shared: dict[int, Sharing],
+    taken: dict[int, bool],
+    gathers: bool,
+    options: ExportOptions,
 ) -> tuple[Cuts, str, DropReason]:
+    """:param taken: For each sentence of another page, whether that page has opted out."""
     url, lines = entry.record["url"], entry.text.split("\n")
-    is_code = code_lines(lines)
-    page = PageLines(host_without_www(url), entry.title, lines, shared)
-    cuts = {} if options.keep_repeated_lines else page.repeated(is_code)
+    site, is_code = host_without_www(url), code_lines(lines)
+    page = PageLines(site, entry.title, lines, shared)
+    quoted, withheld = _others_lines(site, lines, taken)
+    cuts = dict.fromkeys(quoted, 0) if gathers else page.repeated(is_code)
+    if gathers and _has_no_post(without_lines(entry.text, cuts), options.min_chars):
+        if not options.keep_junk:
+            return dict.fromkeys(withheld, 0), entry.text, DropReason.QUOTES
+        cuts = {}
+    cuts = dict.fromkeys(withheld, 0) | ({} if options.keep_repeated_lines else cuts)
     text = without_lines(entry.text, cuts)
-    if len(text) < options.min_chars:
+    if len(text) < options.min_chars or (cuts and not text):
         return cuts, text, DropReason.TOO_SHORT
     if options.keep_junk:
         return cuts, text, DropReason.KEPT
@@ -69,3 +99,23 @@ def _clean(
         if line and number not in cuts
     ]
     return cuts, text, junk_in(text, rest, url, entry.record["lang"])
+
+
+def _others_lines(
+    site: str, lines: Sequence[str], taken: dict[int, bool]
+) -> tuple[list[int], list[int]]:
+    """Return the lines that only quote, and those that have any of a page that opts out."""
+    quoted, withheld = [], []
+    for number, line in enumerate(lines if taken else ()):
+        found = [taken.get(line_key(site, sentence)) for sentence in sentences_of(line)]
+        whole = found[:-1] if is_cut_short(line) and len(found) > 1 else found
+        if whole and None not in whole:
+            quoted.append(number)
+        if True in found:
+            withheld.append(number)
+    return quoted, withheld
+
+
+def _has_no_post(rest: str, min_chars: int) -> bool:
+    prose = [line for line in rest.split("\n") if has_sentence(line) and not is_cut_short(line)]
+    return len(rest) < min_chars or sum(map(len, prose)) < max(_LEAST_OWN_PROSE, len(rest) / 4)

@@ -1,4 +1,4 @@
-"""The fourth step: near-duplicates, by MinHash on character shingles."""
+"""Finding near-duplicates, by MinHash on character shingles."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -40,21 +40,6 @@ def signature(text: str, language: str) -> bytes:
         shingles, [0, len(shingles)], HASHES, _SEED
     )
     return bytes([value & 0xFF for value in matrix.to_rows()[0]])
-
-
-def best_first(facts: Array, lengths: Array, candidates: Array) -> Array:
-    """Order records: the canonical page, then the fullest, then the one with the shortest URL."""
-    ids, canonical = facts["id"][candidates], facts["canonical"][candidates]
-    is_named_by_another = np.isin(ids, canonical[canonical != ids])
-    keys = (
-        ~is_named_by_another,
-        canonical != ids,
-        -lengths[candidates],
-        facts["url_length"][candidates],
-        ids,
-        -facts["fetched"][candidates],
-    )
-    return np.asarray(candidates[np.lexsort(keys[::-1])])
 
 
 class TwinFinder:

@@ -1,4 +1,4 @@
-"""The fifth step: text that is not worth training on, such as lists of links and damaged text."""
+"""Finding text that is not worth training on, such as lists of links and damaged text."""
 
 import re
 from bisect import bisect
@@ -13,24 +13,16 @@ from langfilter.corpus.source_code import NON_LATIN_LETTER
 from langfilter.export.options import DropReason
 from langfilter.languages import LANGUAGES, any_phrase
 from langfilter.text import has_sentence
+from langfilter.url_kinds import names_a_list
 from langfilter.verdict import Reason
 
-# An article may lie below a category, and blogs number their articles below /archives/.
-_LIST_URL = re.compile(
-    r"""
-    /(?: tags? | categor(?:y|ies) | labels? | authors? ) (?:/[^/?]*)? /? (?:index\.\w+)? (?:\?|$)
-    | /(?: archives? | search | sitemap | page/\d+ | 20\d\d/\d\d ) (?: / | \.\w+ )? (?:\?|$)
-    | /(?: articles | blog | news | posts ) /? $
-    | \?(?: tag | cat | category | author | paged )=[^&]*$
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 _CUT_SHORT = re.compile(rf"(?:…|\.\.\.|{any_phrase('read_more')}|read more)\W{{0,3}}$", re.I)
 _DATE = re.compile(r"\W?(?:20\d\d[-./年]\d\d?[-./月]|\d\d?[/月])\d\d?日?(?:[\s(（\]】][^\t]*)?$")
 _PRICE = re.compile(r"\d ?(?:[円₮元]|төг|USD|CNY|MNT|JPY)|[$¥￥€₮] ?\d")
 _SEPARATOR = re.compile(r"[,|/#·•()]")
 _KANA_OR_KANJI = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
-_HIRAGANA = re.compile("[\u3041-\u309f]")
+# Before the war, endings and particles were often katakana. A loan word has no kanji before it.
+_GRAMMAR = re.compile("[\u3041-\u309f]+|(?<=[\u3400-\u9fff])[ァ-ヶヽヾ]++(?!ー)(?<![ァィェォン])")
 _DIGIT = re.compile(r"\d")
 
 _LEAST_ITEMS = 5
@@ -67,7 +59,7 @@ class Line(NamedTuple):
 
 def is_list(lines: Sequence[Line], url: str) -> bool:
     """Tell a list of links or tags from an article, a table or a poem, with no markup left."""
-    has_list_url = bool(_LIST_URL.search(url))
+    has_list_url = names_a_list(url)
     may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
     items, others = [], []
     for line in lines:
@@ -86,17 +78,21 @@ def is_list(lines: Sequence[Line], url: str) -> bool:
     )
 
 
+def is_cut_short(line: str) -> bool:
+    return bool(_CUT_SHORT.search(line[-20:]))
+
+
 def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
     if _PRICE.search(line):
         return False
-    is_teaser = len(line) <= _LONGEST_TEASER and _CUT_SHORT.search(line[-20:])
+    is_teaser = len(line) <= _LONGEST_TEASER and is_cut_short(line)
     if is_teaser or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
         return True
     if "\t" in line or has_sentence(line):
         return False
     if _KANA_OR_KANJI.search(line):
         least = _LEAST_HIRAGANA / (2 if len(line) > _LONGEST_HEADLINE / 2 else 1)
-        return has_list_url or len(_HIRAGANA.findall(line)) < least * len(line)
+        return has_list_url or len("".join(_GRAMMAR.findall(line))) < least * len(line)
     if len(line) > _LONGEST_HEADLINE:
         return has_list_url or 3 * len(_SEPARATOR.findall(line)) > line.count(" ")
     return not may_be_verse or bool(_DIGIT.search(line))

@@ -1,32 +1,20 @@
-"""The third step: which lines of a page belong to its site's template, and not to the page.
+"""Which lines of a page belong to its site's template, and not to the page.
 
 For every line, it counts the different articles of the site that have it. Counting pages would not
 do: five copies of an article would make it look like a template. So each page is first named after
 its *core*, its rarest lines, and copies get the same name.
-
-The table of lines is larger than memory. It is grouped on disk by line, by page, by line and by
-page again.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from langfilter.export.arrays import (
-    Array,
-    Partitions,
-    count_in_group,
-    first_of_group,
-    key_of,
-    starts_group,
-)
-from langfilter.text import FULL_STOPS, has_sentence
+from langfilter.export.arrays import Array, count_in_group, first_of_group, starts_group
+from langfilter.export.steps.lines import LINE, Grouper, line_key, shared, with_columns
+from langfilter.text import has_sentence
 
-_LINE = [("key", "u8"), ("page", "u4"), ("length", "u4"), ("is_title", "?")]
 _COUNTS = [
     ("pages", "u4"),  # How many pages have the line.
     ("article", "u8"),  # The name of this page's core.
@@ -35,15 +23,10 @@ _COUNTS = [
     ("site_articles", "u4"),
     ("is_original", "?"),  # The line is in the core of the shortest page that has it there.
 ]
-SHARED_LINE = np.dtype([*_LINE, *_COUNTS])
-
-_ROWS_IN_A_PARTITION = 500_000
+SHARED_LINE = np.dtype([*LINE, *_COUNTS])
 # Copies differ in a date, a counter or a notice. More than this is a page's own text.
 _OWN_SHARE, _OWN_CHARACTERS = 0.2, 200
 _FEW_PAGES = 10
-_LONG_LINE = _OWN_CHARACTERS // 2
-_SENTENCE = re.compile(f".{{1,20}}[^{FULL_STOPS}]*.?")
-
 
 # "Two other pages" raised F1 from .906 to .952 on 35 real pages, at no cost in recall.
 _LEAST_ARTICLES = 3
@@ -54,84 +37,21 @@ _WIDESPREAD = 0.3  # A share of the site's articles.
 _MOST_QUOTED = 0.5
 
 
-def line_key(site: str, line: str) -> int:
-    return key_of(f"{site}\n{line.strip()}")
-
-
-def line_table(pages: Iterable[tuple[int, str, str, str]]) -> Array:
-    """Given each page's number, site, title and text, return a row for each different line.
-
-    The length of a long line goes to rows for its sentences. Otherwise a copy with one word
-    changed would seem to have a whole paragraph of its own.
-    """
-    rows: list[tuple[int, int, int, bool]] = []
-    for number, site, title, text in pages:
-        if site:
-            title = title.strip()
-            lines = [line.strip() for line in text.split("\n")]
-            lengths = dict.fromkeys([title, *lines], 0)
-            lengths.update((part, len(part)) for line in lines for part in _parts(line))
-            rows += [(line_key(site, x), number, n, x == title) for x, n in lengths.items() if x]
-    return np.array(rows, _LINE)
-
-
-def _parts(line: str) -> list[str]:
-    return _SENTENCE.findall(line) if len(line) > _LONG_LINE else [line]
-
-
 class LineCounter:
     """:param min_chars: A few pages that would be left with less keep what they share."""
 
-    def __init__(
-        self, folder: Path, facts: Array, starts: Sequence[int], rows: int, min_chars: int
-    ) -> None:
-        self._starts = np.array(starts)
-        self._partition_count = rows // _ROWS_IN_A_PARTITION + 1
-        self._by_line = Partitions(folder, "by-line", SHARED_LINE)
-        self._by_batch = Partitions(folder, "by-batch", SHARED_LINE)
-        self._sites = facts["site"]
+    def __init__(self, grouper: Grouper, sites: Array, lengths: Array, min_chars: int) -> None:
+        self._grouper, self._sites, self._lengths = grouper, sites, lengths
         self._min_chars = min_chars
-        self._lengths = np.zeros(len(facts), np.int64)
-        self._articles = np.arange(len(facts), dtype=np.uint64)
+        self._articles = np.arange(len(sites), dtype=np.uint64)
 
-    @property
-    def rounds(self) -> int:
-        """How often ``count`` yields."""
-        return 2 * (len(self._starts) + self._partition_count)
-
-    def count(self, tables: Iterable[Array], is_live: Array) -> Iterator[None]:
-        """Do the work, given each batch's ``line_table``. It yields to show progress."""
-        for table in tables:
-            self._add_by_line(self._widened(table[is_live[table["page"]]]))
-            yield
-        for rows in self._by_line.take(self._partition_count):
-            self._add_by_batch(_shared(rows))
-            yield
-        for rows in self._by_batch.take(len(self._starts)):
-            self._add_by_line(self._with_articles(rows))
-            yield
-        site_articles = self._articles_of_sites(is_live)
-        for rows in self._by_line.take(self._partition_count):
-            rows["site_articles"] = site_articles[rows["page"]]
-            self._add_by_batch(self._with_counts(rows))
-            yield
-
-    def shared_lines(self) -> Iterator[Array]:
-        """After ``count``, yield for each batch the lines that are on more than one page."""
-        return self._by_batch.take(len(self._starts))
-
-    def _add_by_line(self, rows: Array) -> None:
-        self._by_line.add(rows, rows["key"] % np.uint64(self._partition_count))
-
-    def _add_by_batch(self, rows: Array) -> None:
-        self._by_batch.add(rows, np.searchsorted(self._starts, rows["page"], "right") - 1)
-
-    def _widened(self, table: Array) -> Array:
-        np.add.at(self._lengths, table["page"], table["length"].astype(np.int64))
-        rows = np.zeros(len(table), SHARED_LINE)
-        for name, _ in _LINE:
-            rows[name] = table[name]
-        return rows
+    def count(self, lines: Iterable[Array], is_counted: Array) -> Iterator[Array]:
+        """Given lines grouped by line, return for each batch those that several pages have."""
+        by_line, by_batch = self._grouper.by_line, self._grouper.by_batch
+        rows = by_batch("shared", (_with_pages(shared(piece)) for piece in lines))
+        rows = by_line("named", map(self._with_articles, rows))
+        site_articles = self._articles_of_sites(is_counted)
+        return by_batch("counted", (self._with_counts(piece, site_articles) for piece in rows))
 
     def _with_articles(self, rows: Array) -> Array:
         """Add up each page's lines from the rarest on, until they are enough for an article."""
@@ -166,7 +86,8 @@ class LineCounter:
         counts[pages] = count_in_group(starts_group(sites), is_new)
         return counts
 
-    def _with_counts(self, rows: Array) -> Array:
+    def _with_counts(self, rows: Array, site_articles: Array) -> Array:
+        rows["site_articles"] = site_articles[rows["page"]]
         rows = rows.take(np.lexsort((~rows["is_title"], rows["article"], rows["key"])))
         starts, is_new = starts_group(rows["key"]), starts_group(rows["key"], rows["article"])
         rows["articles"] = count_in_group(starts, is_new)
@@ -180,10 +101,10 @@ class LineCounter:
         return rows
 
 
-def _shared(rows: Array) -> Array:
-    _, line, counts = np.unique(rows["key"], return_inverse=True, return_counts=True)
-    rows["pages"] = counts[line]
-    return rows[rows["pages"] > 1]
+def _with_pages(rows: Array) -> Array:
+    rows = with_columns(rows.take(np.argsort(rows["key"])), SHARED_LINE)
+    rows["pages"] = count_in_group(starts_group(rows["key"]))
+    return rows
 
 
 class Sharing(NamedTuple):

@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from langfilter.frontier.entries import Hint, Suspicion, origin_of
-from langfilter.frontier.hosts import Host, Lane
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Lane
 from langfilter.frontier.steering.hints import Hinter, repeats_itself
 from langfilter.frontier.steering.novelty import Novelty
 from langfilter.frontier.steering.scores import lane_key, scores_of
@@ -38,14 +39,13 @@ class Scorer:
     def learn(self, url: str, trail: Trail, text: str, is_wanted: bool) -> LinkingPage:
         """Count a page towards its section's yield. Errors and redirects are no evidence."""
         host, lane = self._lane(url, trail)
-        lane.fetched += 1
         if not is_wanted:
+            lane.count_page(0)
             return LinkingPage(url, trail.misses + 1, lacks_new_text=False)
         new_text = self._novelty.of(host.name, text, is_wanted=True)
-        if lacks_new_text(url, new_text):
-            return LinkingPage(url, 0, lacks_new_text=True)
-        lane.gained += new_text
-        return LinkingPage(url, 0, lacks_new_text=False)
+        is_dull = lacks_new_text(url, new_text)
+        lane.count_page(0 if is_dull else new_text)
+        return LinkingPage(url, 0, lacks_new_text=is_dull)
 
     def follow(self, source: LinkingPage, url: str, text: str = "", hreflang: str = "") -> Trail:
         hint = self._hinter.hint(url, text, hreflang, source.url, source.misses)
@@ -62,4 +62,4 @@ class Scorer:
     def _lane(self, url: str, trail: Trail) -> tuple[Host, Lane]:
         host = self._host(origin_of(url))
         suspicion = Suspicion.NO_NEW_TEXT if trail.is_suspect else Suspicion.NONE
-        return host, host.lane(lane_key(host, url, Hint(trail.hint), suspicion))
+        return host, host.queues.lane(lane_key(host, url, Hint(trail.hint), suspicion))

@@ -9,7 +9,8 @@ import re
 from collections import defaultdict
 
 from langfilter.frontier.entries import Hint, Suspicion
-from langfilter.frontier.hosts import Again, Host, Lane, LaneKey
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Again, Lane, LaneKey
 
 PROMISING = 0.08
 """Lanes below this score get few requests while any better lane has work, anywhere."""
@@ -62,12 +63,16 @@ def lane_key(
     first, second, parameter = parts.groups()
     section = first + (parameter or ("" if suspicion else second))
     key = LaneKey(hint, _DIGITS.sub("0", section), suspicion)
-    return key if key in host.lanes or len(host.lanes) < _MOST_LANES else key._replace(section="*")
+    return (
+        key
+        if key in host.queues.lanes or len(host.queues.lanes) < _MOST_LANES
+        else key._replace(section="*")
+    )
 
 
 def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
     totals: dict[int | str, list[float]] = defaultdict(lambda: [0, 0])
-    for (purpose, section, _), lane in host.lanes.items():
+    for (purpose, section, _), lane in host.queues.lanes.items():
         if lane.fetched and section:
             for total in (totals[purpose], totals[section]):
                 total[0] += lane.gained
@@ -88,7 +93,7 @@ def scores_of(host: Host, lanes: list[Lane]) -> list[float]:
             prior = min(prior, _blend(gained, fetched, prior=prior))
         score = 1.0 if hint == Hint.SEED else _blend(lane.gained, lane.fetched, prior=prior)
         is_sitemap = hint == Hint.GUESS or (hint == Hint.SITEMAP and not lane.fetched)
-        if is_sitemap and (host.has_records or host.is_seed):
+        if is_sitemap and (host.answers.has_texts or host.queues.is_seed):
             score = max(score, PROMISING)
         scores.append(score)
     return scores
@@ -111,7 +116,7 @@ def _score_again(host: Host, lane: Lane) -> float:
     score = _SCORES_AGAIN[Again(lane.key.purpose)]
     if lane.key.purpose == Again.HUB:
         return max(score, _blend(lane.gained, lane.fetched, prior=_HUB_PRIOR))
-    return score if host.has_records or host.is_seed or score == 1 else score / 2
+    return score if host.answers.has_texts or host.queues.is_seed or score == 1 else score / 2
 
 
 def _parent(section: str) -> str:

@@ -8,7 +8,8 @@ text, and those of a sitemap, are always fetched.
 import re
 
 from langfilter.caches import LruCache
-from langfilter.frontier.hosts import Host, Lane
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Lane
 from langfilter.frontier.steering.novelty import FRESH
 
 # Pages in a row without new text: in one lane, in all lanes of a host, and the least of any trap.
@@ -52,11 +53,7 @@ def lacks_new_text(url: str, new_text: float) -> bool:
 
 def note_no_new_text(lane: Lane, url: str, *, is_wanted: bool) -> None:
     if lane.key.suspicion:
-        lane.without_new_text += 1 if is_wanted or _QUERY_OR_DATE.search(url) else _UNWANTED_WEIGHT
-
-
-def note_new_text(lane: Lane) -> None:
-    lane.without_new_text = lane.linking_pages = 0
+        lane.note_no_new_text(1 if is_wanted or _QUERY_OR_DATE.search(url) else _UNWANTED_WEIGHT)
 
 
 def is_trap(host: Host, lane: Lane) -> bool:
@@ -65,5 +62,5 @@ def is_trap(host: Host, lane: Lane) -> bool:
     if lane.without_new_text >= _MOST_WITHOUT_NEW_TEXT:
         return True
     # One trap may fill several lanes.
-    without_new_text = sum(each.without_new_text for each in host.lanes.values())
+    without_new_text = sum(each.without_new_text for each in host.queues.lanes.values())
     return lane.gained < lane.without_new_text and without_new_text >= _MOST_OF_A_HOST

@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
-from enum import Enum, auto
 from itertools import islice
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from langfilter.frontier.entries import Entry, Event, Origin, Stage, UrlKey
-from langfilter.frontier.hosts import Host, Lane, LaneKey, RateLimit
+from langfilter.frontier.hosts import Host
+from langfilter.frontier.hosts.queues import Lane, LaneKey
+from langfilter.frontier.hosts.timing import RateLimit
 
 T = TypeVar("T")
 Table = Literal["origins", "gates"]
 
-VERSION = 2
+VERSION = 3
 LEASE = 30.0
 """The seconds after which a URL returns to the queue, unless its worker renews the lease."""
 BATCH = 500
@@ -40,14 +41,8 @@ class Slot(NamedTuple):
     key: UrlKey
 
 
-class TextStatus(Enum):
-    NEW = auto()
-    STORED = auto()
-    BEING_STORED = auto()
-
-
 class Version1(Protocol):
-    """What langfilter 0.1.0 stored. See ``migration``."""
+    """What langfilter 0.1.0 stored. Only ``upgrade`` uses it."""
 
     def read_hosts(self) -> Iterator[str]: ...
 
@@ -57,8 +52,10 @@ class Version1(Protocol):
 
     def remove_host(self, host: str, lanes: Collection[str]) -> None: ...
 
-    def tidy(self) -> None:
-        """Note that no host is left."""
+    def all_marks(self) -> Iterator[tuple[UrlKey, int]]: ...
+
+    def remove(self) -> None:
+        """Delete all that is left of it."""
 
 
 class Transaction:
@@ -74,12 +71,15 @@ class Transaction:
         self.added: dict[UrlKey, Slot] = {}
         self.removed: list[Slot] = []
         self.growth = 0
-        self.events: list[Event] = []
         self.robots: dict[Origin, str] = {}
         self.sites: set[str] = set()
         self.notes: dict[str, str] = {}
-        self.texts: dict[bytes, bool] = {}
-        """For each digest, whether a current record has that text."""
+        self.lacks_urls = False
+        """A lane is shorter than its host says. Unless the host has changed, data is lost."""
+        # These are for the scheduler's listener.
+        self.events: list[Event] = []
+        self.disallowed: list[Entry] = []
+        self.notices: list[tuple[str, int]] = []
 
     def load(self, origins: Iterable[Origin]) -> None:
         if missing := list({origin for origin in origins if origin not in self.hosts}):
@@ -109,9 +109,9 @@ class Transaction:
         """Move an entry to a lane, by default to its end."""
         entry = self.dequeue(entry)
         host = self.host(entry.origin)
-        host.pushed += 1
-        lane, order = host.lane(key), host.pushed if order is None else order
-        self._count(lane, 1)
+        lane = host.queues.push(key)
+        order = host.queues.pushed if order is None else order
+        self.growth += lane.counts_as_queued
         self.added[entry.key] = Slot(host.origin, lane.number, order, entry.key)
         self.save(entry._replace(stage=Stage.QUEUED, lane=lane.number, order=order))
         return lane
@@ -120,20 +120,14 @@ class Transaction:
         """Take an entry out of its lane, if it is in one. The caller saves it."""
         if entry.stage != Stage.QUEUED:
             return entry
-        self._count(self.host(entry.origin).lane_at(entry.lane), -1)
+        self.growth -= self.host(entry.origin).queues.pop(entry.lane).counts_as_queued
         if not self.added.pop(entry.key, None):
             self.removed.append(Slot(entry.origin, entry.lane, entry.order, entry.key))
         return entry._replace(stage=Stage.DONE, order=0)
 
-    def _count(self, lane: Lane, change: int) -> None:
-        lane.queued += change
-        if lane.counts_as_queued:
-            self.growth += change
-
 
 class Store(ABC):
     is_shared: bool
-    version_1: Version1 | None = None
 
     @abstractmethod
     def now(self) -> float:
@@ -147,7 +141,7 @@ class Store(ABC):
     def read(self, table: Table, names: Collection[str]) -> list[str | None]: ...
 
     @abstractmethod
-    def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]: ...
+    def read_rows(self, keys: list[UrlKey]) -> list[str | None]: ...
 
     @abstractmethod
     def read_lane(self, origin: Origin, lane: int, count: int) -> list[UrlKey]:
@@ -164,14 +158,17 @@ class Store(ABC):
     def read_note(self, name: str) -> str: ...
 
     @abstractmethod
-    def all_hosts(self) -> Iterator[Host]: ...
+    def all_origins(self) -> Iterator[Origin]: ...
 
     @abstractmethod
-    def all_entries(self) -> Iterator[Entry]: ...
+    def all_rows(self) -> Iterator[tuple[UrlKey, str]]: ...
 
     @abstractmethod
-    def first_due(self, now: float, low: float, high: float) -> tuple[Origin, float] | None:
-        """Return the first of the hosts that are due and have a priority in a range."""
+    def version_1(self) -> Version1 | None: ...
+
+    @abstractmethod
+    def first_due(self, now: float, low: float, high: float) -> list[tuple[Origin, float]]:
+        """Return the first due host with a priority in a range, or several if workers share it."""
 
     @abstractmethod
     def is_any_waiting(self, until: float, high: float) -> bool:
@@ -188,6 +185,20 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
+    def check_whole(self) -> None:
+        """Raise an error if any part of the frontier has been lost."""
+
+    def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]:
+        return [Entry.from_json(row) if row else None for row in self.read_rows(keys)]
+
+    def all_entries(self) -> Iterator[Entry]:
+        return (Entry.from_json(row) for _, row in self.all_rows())
+
+    def all_hosts(self) -> Iterator[Host]:
+        for origins in batches(self.all_origins()):
+            yield from map(Host.from_json, filter(None, self.read("origins", origins)))
+
     def read_host(self, origin: Origin) -> Host:
         [stored] = self.read("origins", [origin])
         return Host.from_json(stored) if stored else Host(origin)
@@ -195,11 +206,3 @@ class Store(ABC):
     def first_entries(self, host: Host, lane: Lane, count: int) -> list[Entry]:
         keys = self.read_lane(host.origin, lane.number, count)
         return [entry for entry in self.read_entries(keys) if entry]
-
-    def reserve_text(self, digest: bytes, key: UrlKey) -> TextStatus:
-        """Ask whether another worker has a text. On one machine the folder itself knows."""
-        return TextStatus.NEW
-
-    def has_texts(self) -> bool:
-        """Whether any worker of a shared crawl has stored a record."""
-        return False

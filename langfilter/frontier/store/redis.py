@@ -5,36 +5,46 @@ import secrets
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
+from math import inf
 from typing import Any, Self
 
 from redis import Redis
-from redis.exceptions import RedisError, WatchError
+from redis.exceptions import RedisError, ResponseError, WatchError
 
 from langfilter.errors import LangfilterError
-from langfilter.frontier.entries import Entry, ForeignData, Origin, UrlKey
+from langfilter.frontier.entries import ForeignData, Origin, UrlKey
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.store.base import (
     BATCH,
-    LEASE,
     VERSION,
     Store,
     T,
     Table,
-    TextStatus,
     Transaction,
+    Version1,
     batches,
 )
 
 _CLOCK_CHECK_EVERY = 60.0
+_FIRST_HOSTS = 64  # Workers choose among so many, so that they seldom want the same one.
+# Each of these keys always holds a member with no name, so that its loss shows even if it is
+# written to again.
+_MARK = ""
+_SETS = ("origins", "scope")
+_HASHES = ("urls", "robots", "notes", "priorities")
+_SORTED_SETS = ("turns", "due")
 _PARAMETERS = {"socket_connect_timeout": 5, "socket_timeout": 10}
 # KEYS: the hosts by due time, the due ones by priority, all priorities. ARGV: now, low, high.
-_FIRST_DUE = """
+_FIRST_DUE = f"""
 for _, host in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 1000)) do
     redis.call('ZREM', KEYS[1], host)
     redis.call('ZADD', KEYS[2], redis.call('HGET', KEYS[3], host), host)
 end
-return redis.call('ZRANGEBYSCORE', KEYS[2], ARGV[2], '(' .. ARGV[3], 'WITHSCORES', 'LIMIT', 0, 1)
+return redis.call(
+    'ZRANGEBYSCORE', KEYS[2], ARGV[2], '(' .. ARGV[3], 'WITHSCORES', 'LIMIT', 0, {_FIRST_HOSTS}
+)
 """
 
 
@@ -52,6 +62,10 @@ class _Keys:
     def _call(self, command: str, key: str, *arguments: Any, **options: Any) -> Any:
         with self._reachable():
             return getattr(self._reader, command)(self._key(key), *arguments, **options)
+
+    def _scan(self, key: str) -> Iterator[tuple[str, str]]:
+        with self._reachable():
+            yield from self._server.hscan_iter(self._key(key), count=BATCH)
 
     @contextmanager
     def _reachable(self) -> Iterator[None]:
@@ -93,8 +107,12 @@ class _Version1Keys(_Keys):
     def remove_host(self, host: str, lanes: Collection[str]) -> None:
         self._call("delete", f"host:{host}", *(self._key("lane", host, lane) for lane in lanes))
 
-    def tidy(self) -> None:
-        self._call("delete", "sites", *map(self._key, ("waiting", "ready", "scores", "size")))
+    def all_marks(self) -> Iterator[tuple[UrlKey, int]]:
+        return ((UrlKey(int(key)), int(mark)) for key, mark in self._scan("seen"))
+
+    def remove(self) -> None:
+        others = "sites", "waiting", "ready", "scores", "size"
+        self._call("delete", "seen", *map(self._key, others))
 
 
 class RedisStore(_Keys, Store):
@@ -114,13 +132,12 @@ class RedisStore(_Keys, Store):
         self._clock_offset = 0.0
         self._clock_checked_at = time.monotonic() - _CLOCK_CHECK_EVERY
         with self._reachable():
+            self._refuse_eviction()
             self._identity: str = server.transaction(
                 lambda pipeline: self._join(pipeline, sorted(languages)),
                 self._key("crawl"),
                 value_from_callable=True,
             )
-        if self._call("exists", "seen"):
-            self.version_1 = _Version1Keys(server, name)
 
     @classmethod
     def connect(
@@ -146,7 +163,7 @@ class RedisStore(_Keys, Store):
         return self._clock()
 
     def transact(self, work: Callable[[Transaction], T]) -> T:
-        def attempt(pipeline: Any) -> T:
+        def attempt(pipeline: Any) -> tuple[T, Transaction]:
             self._reader = pipeline
             try:
                 changes = Transaction(self)
@@ -155,10 +172,12 @@ class RedisStore(_Keys, Store):
                 self._reader = self._server
             pipeline.multi()
             self._write(pipeline, changes)
-            return result
+            return result, changes
 
+        result: T
         with self._reachable():
-            result: T = self._server.transaction(attempt, value_from_callable=True)
+            result, changes = self._server.transaction(attempt, value_from_callable=True)
+        self._expect(not changes.lacks_urls)
         return result
 
     def read(self, table: Table, names: Collection[str]) -> list[str | None]:
@@ -168,40 +187,48 @@ class RedisStore(_Keys, Store):
             if self._reader is not self._server:
                 self._reader.watch(*keys)
             identity, *states = self._reader.mget(keys)
-        self._expect(identity)
+        self._expect(identity == self._identity)
+        unknown = [name for name, state in zip(names, states, strict=True) if not state]
+        if unknown and table == "origins":
+            steps = self._server.pipeline()
+            for name in unknown:
+                steps.sismember(self._key("origins"), name).exists(self._key("origins", name))
+            answers = self._run(steps)
+            self._expect(answers[::2] == answers[1::2])
         return list(states)
 
-    def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]:
-        rows = self._call("hmget", "urls", keys) if keys else []
-        return [row and Entry.from_json(row) for row in rows]
+    def read_rows(self, keys: list[UrlKey]) -> list[str | None]:
+        return list(self._call("hmget", "urls", keys)) if keys else []
 
     def read_lane(self, origin: Origin, lane: int, count: int) -> list[UrlKey]:
         keys = self._call("zrange", f"lanes:{origin}:{lane}", 0, count - 1)
         return [UrlKey(int(key)) for key in keys]
 
     def read_robots(self, origin: Origin) -> str:
-        return self._call("hget", "robots", origin) or ""
+        mark, rules = self._call("hmget", "robots", [_MARK, origin])
+        self._expect(mark is not None)  # Or everything would seem to be allowed.
+        return rules or ""
 
     def read_sites(self) -> set[str]:
-        return set(self._call("smembers", "scope"))
+        return set(self._call("smembers", "scope")) - {_MARK}
 
     def read_note(self, name: str) -> str:
         return self._call("hget", "notes", name) or ""
 
-    def all_hosts(self) -> Iterator[Host]:
-        for origins in batches(sorted(self._call("smembers", "origins"))):
-            yield from map(Host.from_json, filter(None, self.read("origins", origins)))
+    def all_origins(self) -> Iterator[Origin]:
+        return iter(sorted(self._call("smembers", "origins") - {_MARK}))
 
-    def all_entries(self) -> Iterator[Entry]:
-        with self._reachable():
-            for _, row in self._server.hscan_iter(self._key("urls"), count=BATCH):
-                yield Entry.from_json(row)
+    def all_rows(self) -> Iterator[tuple[UrlKey, str]]:
+        return ((UrlKey(int(key)), row) for key, row in self._scan("urls") if key != _MARK)
 
-    def first_due(self, now: float, low: float, high: float) -> tuple[Origin, float] | None:
+    def version_1(self) -> Version1 | None:
+        return _Version1Keys(self._server, self._name) if self._call("exists", "seen") else None
+
+    def first_due(self, now: float, low: float, high: float) -> list[tuple[Origin, float]]:
         keys = [self._key(key) for key in ("turns", "due", "priorities")]
         with self._reachable():
             first = self._first_due(keys, [now, low, high])
-        return (first[0], float(first[1])) if first else None
+        return list(zip(first[::2], map(float, first[1::2]), strict=True))
 
     def is_any_waiting(self, until: float, high: float) -> bool:
         origins = self._call("zrangebyscore", "turns", "-inf", until, 0, BATCH)
@@ -209,32 +236,56 @@ class RedisStore(_Keys, Store):
         return any(float(priority or high) < high for priority in priorities)
 
     def next_due(self) -> float | None:
-        with self._reachable():
-            steps = self._server.pipeline().get(self._key("crawl")).zcard(self._key("due"))
-            steps.zrange(self._key("turns"), 0, 0, withscores=True)
-            identity, due, waiting = steps.execute()
-        self._expect(identity)
-        return 0.0 if due else (float(waiting[0][1]) if waiting else None)
+        steps = self._server.pipeline().get(self._key("crawl")).zcard(self._key("due"))
+        steps.zrange(self._key("turns"), 0, 0, withscores=True)
+        for name in _SETS:
+            steps.sismember(self._key(name), _MARK)
+        for name in _HASHES:
+            steps.hexists(self._key(name), _MARK)
+        for name in _SORTED_SETS:
+            steps.zscore(self._key(name), _MARK)
+        identity, due, waiting, *marks = self._run(steps)
+        self._expect(identity == self._identity and all(marks))
+        [(origin, time)] = waiting
+        return 0.0 if due > 1 else None if origin == _MARK else float(time)
+
+    def check_whole(self) -> None:
+        def check_again(changes: Transaction, origin: Origin) -> None:
+            changes.lacks_urls = bool(self._with_short_lanes([changes.host(origin)]))
+
+        self.next_due()
+        for hosts in batches(self.all_hosts()):
+            for origin in self._with_short_lanes(hosts):  # A worker may have been at work on it.
+                self.transact(partial(check_again, origin=origin))
 
     def size(self) -> int:
         return int(self.read_note("size") or 0)
 
-    def reserve_text(self, digest: bytes, key: UrlKey) -> TextStatus:
-        # A reservation lapses, so a worker that dies before writing the text does not hide it.
-        reservation = self._key("storing", digest.hex())
-        with self._reachable():
-            steps = self._server.pipeline().sismember(self._key("texts"), digest)
-            steps.set(reservation, key, nx=True, ex=int(LEASE)).get(reservation)
-            is_stored, _, holder = steps.execute()
-        if is_stored:
-            return TextStatus.STORED
-        return TextStatus.NEW if holder == str(key) else TextStatus.BEING_STORED
-
-    def has_texts(self) -> bool:
-        return bool(self._call("exists", "texts"))
-
     def close(self) -> None:
         self._server.close()
+
+    def _run(self, steps: Any) -> list[Any]:
+        with self._reachable():
+            return list(steps.execute())
+
+    def _with_short_lanes(self, hosts: list[Host]) -> set[Origin]:
+        lanes = [(x.origin, lane) for x in hosts for lane in x.queues.lanes.values() if lane.queued]
+        steps = self._server.pipeline()
+        for origin, lane in lanes:
+            steps.zcard(self._key("lanes", origin, lane.number))
+        lengths = zip(lanes, self._run(steps), strict=True)
+        return {origin for (origin, lane), length in lengths if length < lane.queued}
+
+    def _refuse_eviction(self) -> None:
+        try:
+            memory = self._server.info("memory")
+        except ResponseError:
+            return  # The user may not ask. A lost key is still noticed.
+        if memory.get("maxmemory") and memory.get("maxmemory_policy", "").startswith("allkeys-"):
+            raise LangfilterError(
+                f"this Redis may evict the crawl's keys ({memory['maxmemory_policy']} with a "
+                "memory limit): set maxmemory-policy to noeviction, or use another Redis"
+            )
 
     def _server_time(self) -> float:
         if time.monotonic() - self._clock_checked_at >= _CLOCK_CHECK_EVERY:
@@ -263,15 +314,22 @@ class RedisStore(_Keys, Store):
         if stored != ours and found["version"] == VERSION:
             return stored
         pipeline.multi()
-        pipeline.set(self._key("crawl"), ours)
+        pipeline.set(self._key("crawl"), ours).delete(self._key("texts"))
+        for name in _SETS:
+            pipeline.sadd(self._key(name), _MARK)
+        for name in _HASHES:
+            pipeline.hset(self._key(name), _MARK, "")
+        for name in _SORTED_SETS:
+            pipeline.zadd(self._key(name), {_MARK: inf})
         return ours
 
-    def _expect(self, identity: str | None) -> None:
-        if identity != self._identity:
+    def _expect(self, is_whole: bool) -> None:
+        if not is_whole:
             raise LangfilterError(
-                f"Redis has lost the shared crawl {self._name!r}: it came back empty, or the keys "
-                "were deleted. Restore its data to resume, or run the same command to start again "
-                "from the seeds. Run Redis with `appendonly yes` and no eviction"
+                f"Redis has lost the shared crawl {self._name!r}, or a part of it: keys were "
+                "evicted or deleted, or it came back empty. Restore its data to resume, or give "
+                "another --name to start again from the seeds. Run Redis with `appendonly yes` "
+                "and no eviction"
             )
 
     def _write(self, pipeline: Any, changes: Transaction) -> None:
@@ -307,6 +365,3 @@ class RedisStore(_Keys, Store):
                 pipeline.hset(key(name), mapping=mapping)
         if changes.sites:
             pipeline.sadd(key("scope"), *changes.sites)
-        for digest, is_current in changes.texts.items():
-            (pipeline.sadd if is_current else pipeline.srem)(key("texts"), digest)
-            pipeline.delete(key("storing", digest.hex()))

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from langfilter.corpus.files import open_database
-from langfilter.frontier.entries import Entry, Origin, UrlKey
-from langfilter.frontier.hosts import Host
-from langfilter.frontier.store.base import BATCH, VERSION, Store, T, Table, Transaction
+from langfilter.frontier.entries import ForeignData, Origin, UrlKey
+from langfilter.frontier.store.base import BATCH, VERSION, Store, T, Table, Transaction, Version1
 
 # Only hosts with work have a turn. Those that are known to be due have a due time of 0.
 _NEW_TABLES = """
@@ -28,8 +27,8 @@ INSERT INTO notes VALUES ('size', 0);
 _SCHEMA = f"{_NEW_TABLES} CREATE TABLE robots (origin TEXT PRIMARY KEY, rules TEXT NOT NULL);"
 
 
-def _add_new_tables(database: sqlite3.Connection) -> None:
-    for statement in _NEW_TABLES.split(";"):
+def _add_new_tables(database: sqlite3.Connection, version: int) -> None:
+    for statement in _NEW_TABLES.split(";") if version == 1 else ():
         database.execute(statement)
 
 
@@ -44,18 +43,21 @@ class _Tables:
     def _column(self, query: str, *parameters: Any) -> list[Any]:
         return [value for [value] in self._db.execute(query, parameters)]
 
-    def _scan(self, table: str, column: str) -> Iterator[str]:
+    def _scan(self, table: str, column: str) -> Iterator[tuple[Any, Any]]:
         """Read a table in batches, so that the reader may write to it meanwhile."""
         query = f"SELECT rowid, {column} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {BATCH}"
         last = -1
         while rows := self._db.execute(query, [last]).fetchall():
             last = rows[-1][0]
-            yield from (value for _, value in rows)
+            yield from rows
 
 
-class Version1Tables(_Tables):
+class _Version1Tables(_Tables):
     def read_hosts(self) -> Iterator[str]:
-        return self._scan("hosts", "state")
+        return (state for _, state in self._scan("hosts", "state"))
+
+    def all_marks(self) -> Iterator[tuple[UrlKey, int]]:
+        return self._scan("seen", "mark")
 
     def read_lane(self, host: str, lane: str) -> Iterator[str]:
         query = "SELECT entry FROM queue WHERE host = ? AND lane = ? ORDER BY number"
@@ -69,8 +71,10 @@ class Version1Tables(_Tables):
             self._db.execute("DELETE FROM queue WHERE host = ?", [host])
             self._db.execute("DELETE FROM hosts WHERE name = ?", [host])
 
-    def tidy(self) -> None:
-        self._db.executescript("DROP TABLE IF EXISTS places; DROP TABLE IF EXISTS sites;")
+    def remove(self) -> None:
+        tables = "seen", "hosts", "queue", "places", "sites"
+        drops = "".join(f"DROP TABLE IF EXISTS {table};" for table in tables)
+        self._db.executescript(f"BEGIN; {drops} COMMIT;")
 
 
 class SqliteStore(_Tables, Store):
@@ -83,8 +87,13 @@ class SqliteStore(_Tables, Store):
             file = open_database(file, _SCHEMA, VERSION, migrate=_add_new_tables, exclusive=False)
         super().__init__(file)
         self._clock = clock
-        if self._value("SELECT 1 FROM sqlite_master WHERE name = 'seen'"):
-            self.version_1 = Version1Tables(self._db)
+
+    def version_1(self) -> Version1 | None:
+        is_there = self._value("SELECT 1 FROM sqlite_master WHERE name = 'seen'")
+        return _Version1Tables(self._db) if is_there else None
+
+    def check_whole(self) -> None:
+        """SQLite loses no part of a file."""
 
     def now(self) -> float:
         return self._clock()
@@ -92,6 +101,8 @@ class SqliteStore(_Tables, Store):
     def transact(self, work: Callable[[Transaction], T]) -> T:
         changes = Transaction(self)
         result = work(changes)
+        if changes.lacks_urls:
+            raise ForeignData
         turns = changes.turns.items()
         statements: dict[str, Collection[Any]] = {
             "DELETE FROM lanes WHERE origin = ? AND lane = ? AND position = ? AND key = ?":
@@ -120,9 +131,8 @@ class SqliteStore(_Tables, Store):
     def read(self, table: Table, names: Collection[str]) -> list[str | None]:
         return [self._value(f"SELECT state FROM {table} WHERE name = ?", name) for name in names]
 
-    def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]:
-        rows = (self._value("SELECT entry FROM urls WHERE key = ?", key) for key in keys)
-        return [row and Entry.from_json(row) for row in rows]
+    def read_rows(self, keys: list[UrlKey]) -> list[str | None]:
+        return [self._value("SELECT entry FROM urls WHERE key = ?", key) for key in keys]
 
     def read_lane(self, origin: Origin, lane: int, count: int) -> list[UrlKey]:
         query = "SELECT key FROM lanes WHERE origin = ? AND lane = ? ORDER BY position LIMIT ?"
@@ -137,21 +147,20 @@ class SqliteStore(_Tables, Store):
     def read_note(self, name: str) -> str:
         return self._value("SELECT note FROM notes WHERE name = ?", name) or ""
 
-    def all_hosts(self) -> Iterator[Host]:
-        return map(Host.from_json, self._scan("origins", "state"))
+    def all_origins(self) -> Iterator[Origin]:
+        return (origin for _, origin in self._scan("origins", "name"))
 
-    def all_entries(self) -> Iterator[Entry]:
-        return map(Entry.from_json, self._scan("urls", "entry"))
+    def all_rows(self) -> Iterator[tuple[UrlKey, str]]:
+        return self._scan("urls", "entry")
 
-    def first_due(self, now: float, low: float, high: float) -> tuple[Origin, float] | None:
+    def first_due(self, now: float, low: float, high: float) -> list[tuple[Origin, float]]:
         with self._db:
             self._db.execute("UPDATE turns SET due = 0 WHERE due > 0 AND due <= ?", [now])
-        first: tuple[Origin, float] | None = self._db.execute(
+        return self._db.execute(
             "SELECT origin, priority FROM turns WHERE due = 0 AND priority >= ? AND priority < ? "
             "ORDER BY priority LIMIT 1",
             [low, high],
-        ).fetchone()
-        return first
+        ).fetchall()
 
     def is_any_waiting(self, until: float, high: float) -> bool:
         query = "SELECT 1 FROM turns WHERE due > 0 AND due <= ? AND priority < ? LIMIT 1"

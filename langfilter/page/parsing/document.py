@@ -25,6 +25,9 @@ _FEED_TYPES = ("rss", "atom")
 _LONGEST_LABEL = 200
 _PROBE_LENGTH = 16
 _MOST_PROBES = 8
+_LONGEST_REFRESH = 100  # Seconds. After a longer wait, the page was meant to be read.
+# https://html.spec.whatwg.org/#shared-declarative-refresh-steps
+_REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+)""", re.I | re.S)
 
 
 class Link(NamedTuple):
@@ -170,6 +173,18 @@ class Document:
                 headline.insert_after(article)
             else:
                 self.root.append(article)
+
+
+def refresh_href(value: str) -> str:
+    """Return where a ``Refresh`` header or meta tag soon sends the reader, or ``""``.
+
+    >>> refresh_href("0; URL='/new/'"), refresh_href("600; url=/logout"), refresh_href("5")
+    ('/new/', '', '')
+    """
+    match = _REFRESH.match(value)
+    if not match or int(match[1] or 0) > _LONGEST_REFRESH:
+        return ""
+    return match[3].partition(match[2] or "\0")[0]
 
 
 def _leads_to_content(link: Element) -> bool:

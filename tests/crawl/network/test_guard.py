@@ -29,7 +29,7 @@ async def test_the_guard_checks_every_answer_for_the_target_and_not_the_proxy():
     from twisted.internet import reactor
 
     answers = {"public.test": ["93.184.0.1"], "both.test": ["93.184.0.1", "10.0.0.1"]}
-    guard = AddressGuard(CrawlOptions([], frozenset(), Path()), timeout=5)
+    guard = AddressGuard(CrawlOptions(seeds=[], languages=frozenset(), out=Path()), timeout=5)
     meta = {"proxy": "http://127.0.0.1:1"}
     real = reactor.installNameResolver(MockResolver(answers=answers))
     try:

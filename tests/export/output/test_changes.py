@@ -1,4 +1,6 @@
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -36,8 +38,8 @@ def test_the_changes_bring_an_index_to_the_current_state(tmp_path, out, small_ba
     changes = Exported.of([out], tmp_path / "changes", since=SINCE if by_time else earlier.path)
 
     assert changes.gone == {
-        "/deleted": "gone",
-        "/original": "gone",
+        "/deleted": "HTTP 404",
+        "/original": "HTTP 404",
         "/opts-out": "opted out",
         "/shrinks": "too little text",
         "/outdone": "near-duplicate",
@@ -65,7 +67,7 @@ def test_a_time_takes_undated_records_and_notes_about_other_folders(exported):
     gone = [(record("/elsewhere"), day(3)), (record("/long-ago"), day(1))]
     changes = exported([record("/a"), record("/undated", fetched_at="")], gone, since=SINCE)
     assert list(changes.texts) == ["/undated"]
-    assert changes.gone == {"/elsewhere": "gone"}
+    assert changes.gone == {"/elsewhere": "HTTP 404"}
 
 
 def test_a_new_column_changes_no_old_record(exported):
@@ -85,3 +87,32 @@ def test_the_earlier_set_must_be_whole(exported, tmp_path):
         exported([], since=earlier)
     with pytest.raises(LangfilterError, match="not a finished set"):
         exported([], since=tmp_path)
+
+
+@pytest.mark.parametrize("steps", range(18))
+def test_a_kill_while_changes_replace_their_own_set_loses_no_change(
+    tmp_path, out, monkeypatch, steps
+):
+    class Killed(BaseException):
+        pass
+
+    def dying(original):
+        def step(path, *arguments, **options):
+            if target in (path.parent, *(x.parent for x in arguments)) and not next(left, False):
+                raise Killed
+            return original(path, *arguments, **options)
+
+        return step
+
+    target, left = tmp_path / "set", iter(steps * [True])
+    Exported.of([write_folder(out, [record("/a"), record("/b")])], target)
+    write_folder(out, [later("/new")], [(record("/b"), day(2))])
+    with monkeypatch.context() as patch, suppress(Killed):
+        patch.setattr(Path, "replace", dying(Path.replace))
+        patch.setattr(Path, "unlink", dying(Path.unlink))
+        Exported.of([out], target, since=target)
+        assert steps > 12
+        return
+    changes = Exported.of([out], target, since=target)
+    assert (list(changes.texts), changes.gone) == (["/new"], {"/b": "HTTP 404"})
+    assert not Exported.of([out], target, since=target).rows

@@ -76,27 +76,9 @@ def test_the_step_can_be_turned_off(exported):
     assert not exported(records, keep_junk=True, min_chars=0, keep_near_duplicates=True).removed
 
 
-@pytest.mark.parametrize(
-    ("path", "is_list"),
-    [
-        ("/tag/books/", True),
-        ("/blog/page/2", True),
-        ("/2026/03/", True),
-        ("/?cat=3", True),
-        ("/archives/123.html", False),
-        ("/category/news/123.html", False),
-    ],
-)
-def test_other_pages_text_is_a_list_only_at_the_url_of_one(exported, path, is_list):
-    leads = [article(n, 3) for n in range(3)]
-    pages = [record(f"/{n}", lead, article(f"rest {n}")) for n, lead in enumerate(leads)]
-    result = exported([record(path, *leads), *pages, record("/category/essay")])
-    assert result.reasons == ({path: LIST} if is_list else {})
-
-
 def test_two_copies_of_a_page_at_such_a_url_are_no_list(exported):
     copies = [record(path, article("news")) for path in ("/news", "/news/")]
-    assert exported(copies).reasons == {"/news/": "near-duplicate"}
+    assert exported(copies).reasons == {"/news/": "duplicate"}
 
 
 @pytest.mark.parametrize("title", ["第{}回の集まりに行ってきました。", "Text::Tools::Part{}"])

@@ -83,7 +83,7 @@ def test_only_the_article_itself_keeps_what_archives_repeat(exported):
     pages = [record("/a", article("a")), record("/b", article("b"))]
     result = exported([*quoting, *pages, record("/both", article("a"), article("b")), *site(8)])
     assert (result.texts["/a"], result.texts["/b"]) == (article("a"), article("b"))
-    assert result.reasons == {"/both": "too little text"}
+    assert result.reasons == {"/both": "only quotes other pages"}
 
 
 def test_a_short_page_with_text_of_its_own_does_not_keep_a_template(exported):

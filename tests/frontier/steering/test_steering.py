@@ -99,8 +99,8 @@ def test_a_wanted_page_gives_its_links_another_context(world):
     frontier = world.frontier(obey_robots=False)
     lease = frontier.lease()
     pages = other("a"), wanted("a"), wanted("a")
-    visits = [frontier.review(lease, world.visit(lease, page)) for page in pages]
-    assert len({frontier.link_context(lease, visit) for visit in visits}) == 3
+    visits = [world.visit(lease, page) for page in pages]
+    assert len({frontier.link_context(lease, x, frontier.review(lease, x)) for x in visits}) == 3
 
 
 def test_a_host_without_the_language_waits_but_does_not_starve(local_world):
@@ -203,7 +203,7 @@ def test_a_repeating_path_is_left_until_it_is_asked_for(world):
 
 
 def dull_list():
-    pages = {f"{HOME}x/{n}": Page(f"第{n}回です。") for n in range(150)}
+    pages = {f"{HOME}x/{n}": Page(f"第{n}回です。{japanese('form', 400)}") for n in range(150)}
     return pages | {HOME: Page(links=list(pages), outcome=Outcome.NO_CONTENT)}
 
 

@@ -2,31 +2,15 @@
 
 import json
 import pickle
+from contextlib import nullcontext
 
 import pytest
 
 from langfilter.errors import LangfilterError
-from langfilter.frontier.entries import ForeignData, Outcome
-from langfilter.frontier.store.base import LEASE
-from tests.frontier.simulation import DAY, HOME, LANGUAGES, MISSING, other, star, wanted
+from langfilter.frontier.entries import ForeignData
+from tests.frontier.simulation import DAY, HOME, LANGUAGES, MISSING, Page, other, star, wanted
 
 RedisStore = pytest.importorskip("langfilter.frontier.store.redis").RedisStore
-
-
-def test_two_workers_store_a_text_once(shared_world):
-    world, seeds = shared_world, (HOME, "http://b.test/")
-    first, second = (world.frontier(*seeds, obey_robots=False) for _ in seeds)
-    leases = first.lease(), second.lease()
-    visit = world.visit(leases[0], wanted("same"))
-    kept = first.review(leases[0], visit)
-    early = second.review(leases[1], visit)
-    first.finish(leases[0], kept)
-    second.finish(leases[1], early)
-    world.now += LEASE
-    late = second.review(second.lease(), visit)
-    outcomes = kept.outcome, early.outcome, late.outcome
-    assert outcomes == (Outcome.KEPT, Outcome.POSTPONED, Outcome.DUPLICATE)
-    assert second.store.has_texts()
 
 
 def test_a_worker_refreshes_what_another_has_stored(shared_world):
@@ -37,20 +21,60 @@ def test_a_worker_refreshes_what_another_has_stored(shared_world):
     world.pages |= {f"{HOME}p/0": wanted("changed"), f"{HOME}p/1": MISSING}
     world.now += DAY
     world.crawl(refresh=DAY)
-    assert (world.records, world.gone) == ([f"{HOME}p/0"], [f"{HOME}p/1"])
+    assert world.records == [f"{HOME}p/0"]
 
 
-def test_a_return_to_the_text_in_this_workers_folder_is_a_change(shared_world):
-    world, folders = shared_world, {"a": {}, "b": {}}
-    for text in "aba":
-        world.pages, world.current = {HOME: wanted(text)}, folders[text]
-        world.crawl(refresh=0)
-    assert world.records == [HOME] * 3
+def test_workers_do_not_all_want_the_same_host(shared_world):
+    seeds = [f"http://h{n}.test/" for n in range(64)]
+    frontier = shared_world.frontier(*seeds)
+    first = []
+    for _ in range(5):
+        lease = frontier.lease()
+        first.append(lease.origin)
+    assert first != sorted(seed.rstrip("/") for seed in seeds)[:5]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        *"urls origins scope robots notes turns due priorities".split(),
+        "origins:http://a.test",
+        "lanes:http://a.test:*",
+    ],
+)
+@pytest.mark.parametrize("is_between_runs", [False, True])
+def test_a_lost_key_is_an_error(shared_world, redis_client, key, is_between_runs):
+    world = shared_world
+    world.pages = star(9)
+    frontier = world.crawl(most=4)
+    assert redis_client.delete(*redis_client.keys(f"langfilter:test:{key}"))
+    with pytest.raises(LangfilterError, match=r"has lost|cannot use Redis"):
+        if is_between_runs:
+            world.crawl()
+        else:
+            while lease := frontier.lease():
+                world.settle(frontier, lease, MISSING)
+            frontier.seconds_to_wait()
+
+
+@pytest.mark.parametrize(
+    ("limit", "policy", "is_refused"),
+    [("1gb", "allkeys-lru", True), (0, "allkeys-lru", False), ("1gb", "volatile-lru", False)],
+)
+def test_a_redis_that_may_evict_our_keys_is_refused(
+    running_redis, redis_client, limit, policy, is_refused
+):
+    redis_client.config_set("maxmemory", limit, "maxmemory-policy", policy)
+    try:
+        with pytest.raises(LangfilterError, match="may evict") if is_refused else nullcontext():
+            RedisStore.connect(running_redis.url, "test", LANGUAGES).close()
+    finally:
+        redis_client.config_set("maxmemory", 0, "maxmemory-policy", "noeviction")
 
 
 def test_a_worker_learns_of_a_site_that_another_has_brought_in(shared_world):
     first, second = (shared_world.frontier(obey_robots=False) for _ in range(2))
-    first.redirect(first.lease(), "http://b.test/")
+    shared_world.settle(first, first.lease(), Page(location="http://b.test/"))
     shared_world.settle(first, first.lease(), other("b", "/next"))
     shared_world.settle(first, first.lease(), MISSING)  # The probe.
     assert second.lease().url == "http://b.test/next"
@@ -84,7 +108,7 @@ def test_redis_that_comes_back_empty_is_an_error(shared_world, redis_client, is_
 @pytest.mark.parametrize(
     ("stored", "message"),
     [
-        (json.dumps({"version": 3, "languages": ["ja"]}), "newer langfilter"),
+        (json.dumps({"version": 4, "languages": ["ja"]}), "newer langfilter"),
         (json.dumps({"version": 1, "languages": ["mn-Cyrl"]}), "other languages"),
         ("[]", "not langfilter's"),
     ],

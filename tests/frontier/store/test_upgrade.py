@@ -89,11 +89,13 @@ def test_a_refresh_starts_from_the_seeds_and_the_records(old):
     old.pages = {url: wanted(url) for url in DONE} | {f"{HOME}done": MISSING}
     old.pages[HOME].links = ["/promoted"]
     records = [(f"{HOME}done", STORED_AT - 60)]
+    old.current[f"{HOME}done"] = "Its record."
     old.crawl(HOME, refresh=DAY, records=records)
-    assert not set(DONE) & set(old.fetched())
+    assert f"{HOME}done" not in old.fetched()
     old.now += DAY
     old.crawl(HOME, refresh=DAY, records=records)
-    assert set(DONE) <= set(old.fetched())
+    assert {HOME, f"{HOME}done"} <= set(old.fetched())
+    assert f"{HOME}promoted" in old.current
     assert old.gone == [f"{HOME}done"]
 
 
@@ -102,5 +104,5 @@ def test_version_1_is_explained_without_a_change(tmp_path):
         database.executescript((STORED / "frontier.sql").read_text(encoding="utf-8"))
     before = path.read_bytes()
     states = [dict(explain_url(path, HOME + end))["State"] for end in ("done", "waits", "other")]
-    assert [state.split()[0] for state in states] == ["langfilter", "not", "never"]
+    assert [state.split()[0] for state in states] == ["fetched", "not", "never"]
     assert path.read_bytes() == before
