@@ -78,6 +78,8 @@ class Phrases:
     removed: str = ""
     maintenance: str = ""
     """That the site is closed or busy for the moment."""
+    form: str = ""
+    """The whole title of a page for editing or replying."""
     loading: str = ""
     read_more: str = ""
     published: str = ""
@@ -127,6 +129,7 @@ _JAPANESE = Language(
     phrases=Phrases(
         not_found="(?:ページ|ファイル|記事|コンテンツ|url|商品|情報)[はが、]*"
         "(?:見つかり|みつかり|存在し|ござい)ません",
+        form="(?:.*[のを])?編集(?:中|する)?|(?:.*(?:への|に))?返信(?:する|[のを]投稿)?|.*のソースを表示",
         removed="削除され|(?:公開|掲載)[をは]?終了|移[動転]しました",
         maintenance="メンテナンス(?:中|の?ため|作業|を[実行])|アクセスが集中|[混込]み合って",
         loading="(?:読み?込み?|(?<!ダウン)(?<!アップ)ロード|ローディング)中|読み込んでいます"
@@ -200,6 +203,7 @@ _CYRILLIC = Language(
     phrases=Phrases(
         not_found=r"(?:хуудас|хуудсыг|файл|мэдээ|мэдээлэл|нийтлэл)\w* "
         "(?:олдсонгүй|олдохгүй|байхгүй)",
+        form="(?:.* )?(?:засварлах|засварлаж байна|хариулах|хариу бичих)",
         removed="устгагдсан|устсан",
         maintenance="засвар(?:ын ажил|тай| үйлчилгээ хий)|ачаалал (?:их|хэт)",
         loading=r"(?:ачаалл?а?ж|ачаалагдаж|уншиж) байна\W*$|түр хүлээ",

@@ -6,6 +6,7 @@
 - TDM reservations: https://www.w3.org/community/reports/tdmrep/CG-FINAL-tdmrep-20240510/
 """
 
+import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,6 +19,7 @@ from langfilter.caches import LruCache
 from langfilter.urls import host_of, target_of
 
 AGENT = "langfilter"
+TDMREP = "/.well-known/tdmrep.json"
 NOINDEX = "noindex"
 NOFOLLOW = "nofollow"
 
@@ -36,6 +38,24 @@ _HIGH_ESCAPE = re.compile(r"%([89a-f][0-9a-f])", re.I)
 # A date may have spaces and colons in it, so its value runs to the next comma.
 _DIRECTIVE_WITH_VALUE = re.compile(r"\bmax-[\w-]{1,30}\s*:\s*[\w-]*|\bunavailable_after\s*:[^,]*")
 _ADDRESSEE = re.compile(r"\s*([a-z][\w.-]*+)\s*:")
+
+# The names under which these operators collect, or let sites refuse, text for training models.
+TRAINING_CRAWLERS = {
+    "ai2bot": "Allen Institute for AI",
+    "anthropic-ai": "Anthropic",
+    "applebot-extended": "Apple",
+    "bytespider": "ByteDance",
+    "ccbot": "Common Crawl",
+    "claudebot": "Anthropic",
+    "cohere-training-data-crawler": "Cohere",
+    "facebookbot": "Meta",
+    "google-extended": "Google",
+    "gptbot": "OpenAI",
+    "meta-externalagent": "Meta",
+    "pangubot": "Huawei",
+    "webzio-extended": "Webz.io",
+}
+_BARS_TRAINING_CRAWLER = "training-crawler"
 
 _TDM_RESERVATION = "tdm-reservation"
 # By the name of a header or a robots.txt line: where its value says whether to train.
@@ -58,14 +78,37 @@ def rules_text(body: bytes) -> str:
     return quote(body.removeprefix(b"\xef\xbb\xbf"), safe=_ASCII)
 
 
-class Rules:
-    """What one robots.txt says to one robot. ``agent`` is its name, or its whole user agent."""
+def reservations_text(body: bytes) -> str:
+    """Return the rules of a tdmrep.json in the form in which they are kept, or ``""``.
 
-    def __init__(self, text: str, agent: str = AGENT) -> None:
+    >>> reservations_text(b'[{"location": "/a", "tdm-reservation": 1}, 7]')
+    '[["/a", true]]'
+    """
+    try:
+        rules = [
+            (quote(rule["location"], safe=_ASCII), str(rule[_TDM_RESERVATION]) in ("1", "True"))
+            for rule in json.loads(body[:_PARSED_BYTES])
+            if isinstance(rule, dict) and rule.keys() >= {"location", _TDM_RESERVATION}
+        ]
+    except (ValueError, TypeError, RecursionError):
+        return ""
+    return json.dumps(rules) if rules else ""
+
+
+class Rules:
+    """What a site's robots.txt and tdmrep.json say to one robot.
+
+    :param agent: Its name, or its whole user agent.
+    """
+
+    def __init__(self, text: str, agent: str = AGENT, reservations: str = "") -> None:
+        self._reservations = json.loads(reservations or "[]")
         text = _AGENT_WITH_VERSION.sub(r"\1", "\n".join(quote(text, safe=_ASCII).splitlines()))
         self._agent = agent
         self._parsed = Protego.parse(_bytes_kept_apart(text))
         self._preferences = self._read_preferences(text)
+        named = {value.lower() for name, value in _fields(text) if _USER_AGENT.fullmatch(name)}
+        self._training_crawlers = named & TRAINING_CRAWLERS.keys()
         self.sitemaps = [url for name, url in _fields(text) if url and _SITEMAP.fullmatch(name)]
 
     def allows(self, url: str) -> bool:
@@ -77,8 +120,16 @@ class Rules:
         return max(0.0, delay) if math.isfinite(delay) else 0.0
 
     def opt_out(self, url: str) -> str:
-        """Return the signal with which the file opts a URL out of training, or ``""``."""
-        return preference_against_training(self._preferences, target_of(url))
+        """Return the signal with which the files opt a URL out of training, or ``""``."""
+        path = target_of(url)
+        if preference := preference_against_training(self._preferences, path):
+            return preference
+        if next((is_set for rule, is_set in self._reservations if _covers(rule, path)), False):
+            return _TDM_RESERVATION
+        may_fetch = (
+            self._parsed.can_fetch(_bytes_kept_apart(url), x) for x in self._training_crawlers
+        )
+        return "" if all(may_fetch) else _BARS_TRAINING_CRAWLER
 
     def _read_preferences(self, text: str) -> Fields:
         """Return the lines that stand before every group, and those of this robot's group."""
@@ -110,37 +161,39 @@ class RulesCache:
         """``version`` is anything that changes when the site's file does."""
         return self._parsed.get((site, version))
 
-    def parse(self, site: str, text: str, version: object = None) -> Rules:
-        rules = self._parsed[site, version] = Rules(text, self._agent)
+    def parse(self, site: str, text: str, reservations: str = "", version: object = None) -> Rules:
+        rules = self._parsed[site, version] = Rules(text, self._agent, reservations)
         return rules
 
 
 class SiteOptOuts:
-    """The opt-outs in the robots.txt files that another crawler has fetched.
+    """The opt-outs in the files of rules that another crawler has fetched.
 
     Files go by host, since Scrapy fetches only one for http and https.
     """
 
     def __init__(self, agent: str = AGENT) -> None:
         self._cache = RulesCache(agent)
-        self._texts: dict[str, str] = {}
+        self._texts: dict[str, tuple[str, str]] = {}
 
     def note(self, url: str, body: bytes) -> None:
-        """Take in a response, if it is a site's robots.txt."""
-        if target_of(url) != "/robots.txt":
-            return
-        text = rules_text(body)
-        if any(name in text.lower() for name in _PREFERENCES):
-            self._texts[host_of(url)] = text
-        else:
-            self._texts.pop(host_of(url), None)
+        """Take in a response, if it is a site's robots.txt or tdmrep.json."""
+        host, path = host_of(url), target_of(url)
+        text, reservations = self._texts.pop(host, ("", ""))
+        if path == "/robots.txt":
+            text = rules_text(body)
+            is_relevant = any(name in text.lower() for name in (*_PREFERENCES, *TRAINING_CRAWLERS))
+            text = text if is_relevant else ""
+        elif path == TDMREP:
+            reservations = reservations_text(body)
+        if text or reservations:
+            self._texts[host] = text, reservations
 
     def signal_for(self, url: str) -> str:
         host = host_of(url)
-        text = self._texts.get(host)
-        if text is None:
+        if not (texts := self._texts.get(host)):
             return ""
-        rules = self._cache.get(host, text) or self._cache.parse(host, text, version=text)
+        rules = self._cache.get(host, texts) or self._cache.parse(host, *texts, version=texts)
         return rules.opt_out(url)
 
 

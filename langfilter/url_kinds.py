@@ -7,7 +7,7 @@ _ACTIONS = """
     edit editpost reply replytocom newreply newtopic newthread create delete remove revert rollback
     purge submit vote upvote downvote login logon logout logoff signin signout signup register
     lostpassword subscribe unsubscribe cart addtocart addtobasket addtowishlist checkout
-    admin wpadmin wplogin
+    admin wpadmin wplogin returnto
 """
 _ACTION_WORDS = frozenset(_ACTIONS.split())
 _SCRIPT_ENDING = re.compile(r"\.(?:php|cgi|aspx?|jsp|do|action|pl|rb)$")

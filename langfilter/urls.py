@@ -9,7 +9,7 @@ from collections.abc import Container
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import quote, urljoin, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.encoding import to_unicode
 from w3lib.url import canonicalize_url, safe_url_string
@@ -27,6 +27,8 @@ _LEAD_BYTES = {
     "euc_jp": [*range(0xA1, 0xFF)],
     "cp932": [*range(0x81, 0xA0), *range(0xE0, 0xEB), *range(0xFA, 0xFD)],
 }
+_CREDENTIALS = re.compile(r"^(\s*[\w+.-]+://)[^/?#]*@")
+_HIGH_ESCAPES = re.compile(r"(?:%[89a-f][0-9a-f])+", re.I)
 _PORT = re.compile(r":\d+$")
 _HOSTNAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}|[0-9a-f:.]+")
 # Random letters and digits: hexadecimal, or with digits in more places than a slug has them.
@@ -101,13 +103,35 @@ def _japanese_codes(encoding: str) -> dict[str, bytes]:
     return {to_unicode(pair, encoding): pair for pair in reversed(pairs)}
 
 
+def readable(url: str) -> str:
+    """Show a URL's UTF-8 as letters. It is for people, and not for fetching.
+
+    >>> readable("http://a.jp/%E9%A7%85%2F%89w"), readable("http://a.jp/%E2%80%AE")
+    ('http://a.jp/駅%2F%89w', 'http://a.jp/%E2%80%AE')
+    """
+
+    def decoded(run: re.Match[str]) -> str:
+        text = unquote(run[0])
+        return text if text.isprintable() and "\ufffd" not in text else run[0]
+
+    return _HIGH_ESCAPES.sub(decoded, url)
+
+
+def without_credentials(url: str) -> str:
+    """
+    >>> without_credentials("http://me@a.mn:pw@b.mn/@you")
+    'http://b.mn/@you'
+    """
+    return _CREDENTIALS.sub(r"\1", url, count=1) if "@" in url else url
+
+
 def without_noise(url: str) -> str:
-    """Drop tracking parameters and session ids.
+    """Drop credentials, tracking parameters and session ids.
 
     >>> without_noise("http://a.mn/x;jsessionid=1?utm_source=b&sid=7")
     'http://a.mn/x?sid=7'
     """
-    start, _, query = url.partition("?")
+    start, _, query = without_credentials(url).partition("?")
     query = "&".join(part for part in query.split("&") if not _NOISE_PARAMETER.fullmatch(part))
     return _SESSION_IN_PATH.sub("", start) + (f"?{query}" if query else "")
 

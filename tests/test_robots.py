@@ -65,3 +65,41 @@ def test_a_sites_opt_out_follows_its_latest_file_over_both_schemes():
         assert sites.signal_for("https://a.jp/a") == expected
     sites.note("http://a.jp/docs/robots.txt", b"Content-Usage: train-ai=n")
     assert sites.signal_for("http://a.jp/a") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "signal"),
+    [
+        ("User-agent: GPTBot\nDisallow: /a", "training-crawler"),
+        ("User-agent: other\nUser-agent: ccbot/2.0\nDisallow: /", "training-crawler"),
+        ("User-agent: GPTBot\nDisallow: /\nAllow: /a", ""),
+        ("User-agent: GPTBot\nDisallow: /b\n\nUser-agent: *\nDisallow: /a", ""),
+        ("User-agent: *\nDisallow: /a\n\nUser-agent: langfilter\nAllow: /", ""),
+        ("User-agent: Bot\nUser-agent: AhrefsBot\nDisallow: /", ""),
+    ],
+)
+def test_barring_a_training_crawler_by_name_opts_out(text, signal):
+    assert Rules(text).opt_out("http://a.test/a") == signal
+    sites = SiteOptOuts()
+    sites.note("http://a.test/robots.txt", text.encode())
+    assert sites.signal_for("http://a.test/a") == signal
+
+
+@pytest.mark.parametrize(
+    ("rules", "signal"),
+    [
+        ('[{"location": "/*.html$", "tdm-reservation": 1}]', "tdm-reservation"),
+        ('\ufeff[null, {"location": "/駅/", "tdm-reservation": "1"}]', "tdm-reservation"),
+        (
+            '[{"location": "/駅", "tdm-reservation": 0}, {"location": "/", "tdm-reservation": 1}]',
+            "",
+        ),
+        ('[{"location": "/b", "tdm-reservation": 1}]', ""),
+        ("<html>Not found", ""),
+        ("7", ""),
+    ],
+)
+def test_tdmrep_json(rules, signal):
+    sites = SiteOptOuts()
+    sites.note("http://a.test/.well-known/tdmrep.json", rules.encode())
+    assert sites.signal_for("http://a.test/%E9%A7%85/a.html") == signal

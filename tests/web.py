@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from tests.texts import japanese, page
 
+RULES = ["/robots.txt", "/.well-known/tdmrep.json"]
+
 
 @dataclass
 class Reply:
@@ -125,6 +127,8 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(OSError):
             for piece in [body] if is_whole else body:
                 self.wfile.write(piece)
+
+    do_CONNECT = do_GET
 
     def log_message(self, *args):
         pass

@@ -61,6 +61,8 @@ class CorpusMiddleware:
             if response.status == 200:
                 self._opt_outs.note(robots_url, response.body)
         elif not is_media(request):
+            if response.status == 200:
+                self._opt_outs.note(response.url, response.body)
             with self._writing():
                 self._record(request, response)
                 self._folder.checkpoint_if_due()

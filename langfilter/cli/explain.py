@@ -21,7 +21,7 @@ from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import explain_url
 from langfilter.languages import parse_languages
 from langfilter.page import SIZE_LIMIT, Page
-from langfilter.urls import host_of, normalize, url_id
+from langfilter.urls import host_of, normalize, url_id, without_credentials
 from langfilter.verdict import Verdict
 
 EXAMPLE = "langfilter explain https://example.mn/news/1"
@@ -65,7 +65,9 @@ def run(
         from langfilter.crawl.process import fetch
 
         if (url := normalize(source)) is None:
-            raise LangfilterError(f"{source} is not an http or https URL: give one, or a file")
+            raise LangfilterError(
+                f"{without_credentials(source)} is not an http or https URL: give one, or a file"
+            )
         response = fetch(url, wanted, allow_private=allow_private, verify=not insecure)
         page, origin = page_of(response), f"{response.url} (HTTP {response.status})"
     else:

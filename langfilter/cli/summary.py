@@ -8,16 +8,21 @@ from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.manifest import SHARDS
 from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, PDF
 from langfilter.corpus.report import REPORT, write_report
-from langfilter.corpus.stats import Stats
+from langfilter.corpus.stats import UNCHANGED, Stats
 from langfilter.errors import LangfilterError
+from langfilter.frontier.explain import SAYS_NOFOLLOW
 from langfilter.units import format_size
+from langfilter.urls import readable
 
 _MOST_NAMED = 6
 _MOST_HOSTS = 3
+_WITH_DETAILS = ("bad certificate", "error in a middleware")
 # The first cause that a run has met picks the advice.
 _ADVICE = {
     "bad certificate": "give --insecure if you trust the site",
     "private address": "give --allow-private if that network is yours",
+    "the proxy": "check the name and the password in http_proxy, https_proxy or all_proxy",
+    "in a middleware": "mend the error that is shown above",
     "long wait": "run the same command again later",
     "robots.txt:": "a host is not crawled until its robots.txt answers, so check the URL",
     "robots.txt": "the site does not allow crawling, so choose other seeds",
@@ -33,12 +38,16 @@ def sum_up(folder: OutputFolder, verb: str, *, must_hold_records: bool = True) -
     total = folder.total
     print_line(f"Records in {folder.path / SHARDS}: {total.kept:,}. Report: {folder.path / REPORT}")
     if must_hold_records and not total.kept:
-        raise LangfilterError(f"{folder.path} holds no record. {_why_empty(total)}")
+        raise LangfilterError(f"{folder.path} holds no record. {_why_empty(total, folder.backlog)}")
 
 
 def _about_run(run: Stats, verb: str) -> Iterator[str]:
     yield f"{verb} {run.fetched:,}, kept {run.kept:,} ({format_size(run.text_bytes)} of text)."
-    for title, counts in (("Dropped", run.dropped), ("Errors", run.errors), ("Gone", run.gone)):
+    for title, counts in (
+        ("Dropped", run.really_dropped),
+        ("Errors", run.errors),
+        ("Gone", run.gone),
+    ):
         if counts:
             # These two stand for text that is still to be had, so they are always named.
             named = dict(counts.most_common(_MOST_NAMED))
@@ -46,6 +55,11 @@ def _about_run(run: Stats, verb: str) -> Iterator[str]:
             if rest := counts.total() - sum(named.values()):
                 named["other reasons"] = rest
             yield f"{title}: {listed(named.items())}."
+    for cause in _WITH_DETAILS:
+        if samples := run.samples.get(cause):
+            yield f"  {cause.capitalize()} at {samples[0]['url']}: {samples[0]['why']}."
+    if run.dropped[UNCHANGED]:
+        yield f"Unchanged: {run.dropped[UNCHANGED]:,}."
     if run.kept:
         hosts = [f"{x} ({format_size(n)})" for x, n in run.hosts_text.most_common() if x and n]
         if len(hosts) > 1:
@@ -60,7 +74,7 @@ def _about_backlog(backlog: Backlog) -> Iterator[str]:
         others = " and other hosts" if len(rows) > _MOST_HOSTS else ""
         yield f"Left, {reason}: {sum(row.count for row in rows):,}, on {hosts}{others}."
         if rows[0].examples:
-            yield f"  For example: {rows[0].examples[0]}"
+            yield f"  For example: {readable(rows[0].examples[0])}"
         if rows[0].command:
             yield f"  To fetch them: {rows[0].command}"
     if seeds := [f"{url} ({why})" for url, why in backlog.empty_seeds.items()]:
@@ -72,7 +86,7 @@ def _first_few(parts: list[str]) -> str:
     return ", ".join(parts[:_MOST_HOSTS]) + more
 
 
-def _why_empty(stats: Stats) -> str:
+def _why_empty(stats: Stats, backlog: Backlog) -> str:
     facts = [
         f"{title}: {listed(counts.most_common(_MOST_NAMED))}."
         for title, counts in (
@@ -86,4 +100,6 @@ def _why_empty(stats: Stats) -> str:
     fitting = (text for key, text in _ADVICE.items() if any(key in cause for cause in causes))
     usual = "check --lang and the inputs; `langfilter explain` shows why a page was refused"
     advice = usual if stats.seen and NEEDS_JAVASCRIPT not in causes else next(fitting, usual)
+    if any(why.endswith(SAYS_NOFOLLOW) for why in backlog.empty_seeds.values()):
+        advice = "a seed asks robots not to follow its links (nofollow), so give other seeds"
     return " ".join([*(facts or ["No page was read."]), f"Next: {advice}"])

@@ -1,4 +1,4 @@
-"""Telling responses that are no documents, whatever their language: errors and empty shells."""
+"""Telling responses that are no documents, whatever their language: errors, shells and forms."""
 
 import re
 
@@ -7,12 +7,15 @@ from langfilter.languages import any_phrase
 from langfilter.page import Page
 from langfilter.page.parsing.formats import Format
 from langfilter.text import sentences
+from langfilter.url_kinds import names_an_action
 
 SOFT_404 = "soft 404"
 NEEDS_FRAMES = "needs frames"
 NEEDS_JAVASCRIPT = "needs JavaScript"
 ONLY_BOILERPLATE = "only boilerplate"
 PDF = "PDF"
+FEED = "feed"
+FORM = "form to edit or reply"
 
 # Sizes are in letters of an alphabet, of which a kanji or kana is worth three. They were chosen
 # with the saved pages and sites in view, so that a real page of two sentences is kept.
@@ -35,6 +38,15 @@ _ERROR_TITLE = re.compile(
 )
 _TITLE_SEPARATOR = re.compile(r"[|｜:：«»·•–—()（）\[\]【】]| - ")
 _NUMBER_404 = re.compile(r"(?<![\d.,])404(?![\d.,])")
+
+_TEXT_BOX = re.compile("<textarea", re.I)
+_FORM_TITLE = re.compile(
+    rf"(?:editing|edit (?:page|post|topic)|reply to|post (?:a )?reply|view source for)(?: .*)?"
+    rf"|edit|reply|{any_phrase('form')}",
+    re.I,
+)
+_LEAST_SOURCE = 200  # Characters in a box that holds a page's source, and not a hint.
+_PROBE = 12  # Characters.
 
 _FRAMESET = re.compile("<frameset", re.I)
 _FRAMES_NOTICE = re.compile(
@@ -66,6 +78,29 @@ def reason_if_notice(page: Page) -> str | None:
         return NEEDS_FRAMES
     is_waiting = _says_only(_SCRIPT_NOTICE, text, _ONE_SENTENCE if has_scripts else 1)
     return NEEDS_JAVASCRIPT if is_waiting and page.format is Format.HTML else None
+
+
+def is_form(page: Page, url: str) -> bool:
+    """Tell a page for editing or replying from an article or a thread that has a form under it."""
+    boxes = [x for x in page.document.root.iter_elements("textarea") if x.closest("form")]
+    if not boxes:
+        return False
+    filled = max(
+        (len(box.text.strip()) for box in boxes if box.attr("readonly") is None), default=0
+    )
+    if filled >= max(_LEAST_SOURCE, len(page.text) / 2):
+        return True
+    titles = _TITLE_SEPARATOR.split(f"{page.document.title}|{page.title}"[:_LONGEST_NOTICE])
+    signs = names_an_action(url) + any(_FORM_TITLE.fullmatch(part.strip()) for part in titles)
+    return signs == 2 or (signs == 1 and _is_on_top(page))
+
+
+def _is_on_top(page: Page) -> bool:
+    """Whether little of the main text comes before the first text box."""
+    before = _TEXT_BOX.split(page.source, maxsplit=1)[0]
+    lines = page.text[:_LONGEST_COUNTED].split("\n")
+    above = sum(len(line) for line in lines if line[:_PROBE] in before)
+    return above < max(_LEAST_SOURCE, sum(map(len, lines)) / 2)
 
 
 def needs_javascript(page: Page) -> bool:

@@ -8,13 +8,22 @@ from urllib.parse import quote
 
 from langfilter.conversion import to_unicode
 from langfilter.corpus.logs import Absence
-from langfilter.corpus.non_documents import ONLY_BOILERPLATE, PDF, SOFT_404, reason_if_notice
+from langfilter.corpus.non_documents import (
+    FEED,
+    FORM,
+    ONLY_BOILERPLATE,
+    PDF,
+    SOFT_404,
+    is_form,
+    reason_if_notice,
+)
 from langfilter.corpus.notices import Sketch, sketch_of, sketch_of_redirect
 from langfilter.corpus.records import Record, text_digest
 from langfilter.corpus.source_code import reason_if_code
 from langfilter.languages import JAPANESE
 from langfilter.page import Page
 from langfilter.page.parsing.document import refresh_href
+from langfilter.page.parsing.formats import Format
 from langfilter.robots import NOINDEX, directives, opt_out_of_response
 from langfilter.text import size_of, squeeze
 from langfilter.units import timestamp
@@ -159,7 +168,9 @@ def _forwarding_target(page: Page, capture: Capture) -> str | None:
 def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
     if capture.url.startswith("http") and capture.url.endswith("/robots.txt"):
         return "robots.txt"
-    return PDF if page.body.startswith(b"%PDF-") else None
+    if page.body.startswith(b"%PDF-"):
+        return PDF
+    return FEED if page.body and not page.unreadable and page.format is Format.FEED else None
 
 
 def _is_whole_range(capture: Capture) -> bool:
@@ -171,6 +182,8 @@ def _is_whole_range(capture: Capture) -> bool:
 
 
 def _reason_if_no_document(page: Page, capture: Capture, unwanted: str | None) -> str | None:
+    if is_form(page, capture.url):
+        return FORM
     reason = reason_if_code(page, capture.url) or reason_if_notice(page)
     is_just_empty = unwanted and reason == ONLY_BOILERPLATE
     return unwanted if is_just_empty or not reason else reason

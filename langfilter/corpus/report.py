@@ -1,6 +1,7 @@
 """One self-contained HTML page about output folders."""
 
 import json
+import shlex
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -16,10 +17,13 @@ from langfilter.detection.scripts import ScriptCounts
 from langfilter.errors import LangfilterError
 from langfilter.languages import Script
 from langfilter.units import format_size
+from langfilter.url_patterns import as_regex
+from langfilter.urls import readable
 
 REPORT = "report.html"
 
 _MOST_HOSTS = 200
+_MOST_PATTERNS = 100
 _CHART_WIDTH, _CHART_HEIGHT = 1000, 200
 
 
@@ -34,7 +38,7 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
         backlog.update(later_backlog, hosts_seen=counted.hosts_fetched.keys())
 
     environment = html_templates()
-    environment.filters.update(moment=_moment, standard=to_unicode)
+    environment.filters.update(moment=_moment, standard=to_unicode, exclude=_exclude)
     kept, fetched, queued = stats.hosts_kept, stats.hosts_fetched, backlog.hosts_queued
     hosts = sorted(filter(None, {*fetched, *queued}), key=lambda x: (-kept[x], -fetched[x], x))
     samples = stats.samples
@@ -45,11 +49,14 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
         stats=stats,
         backlog=backlog,
         hosts=hosts[:_MOST_HOSTS],
+        patterns=stats.patterns_fetched.most_common(_MOST_PATTERNS),
         lengths=_labelled_lengths(stats),
         fetched_line=_line(stats, 1),
         kept_line=_line(stats, 2),
         kept_samples={group: samples[group] for group in kept_groups},
-        other_samples={x: samples[x] for x in (*stats.dropped, *stats.errors) if x in samples},
+        other_samples={
+            x: samples[x] for x in (*stats.really_dropped, *stats.errors) if x in samples
+        },
     )
     path.write_text(page, encoding="utf-8", errors="replace")
 
@@ -87,6 +94,10 @@ def _line(stats: Stats, column: int) -> str:
     )
 
 
+def _exclude(pattern: str) -> str:
+    return shlex.join(["--exclude", as_regex(pattern)])
+
+
 def _moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
 
@@ -100,7 +111,7 @@ def html_templates(*packages: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(size=format_size, number="{:,}".format)
+    environment.filters.update(readable=readable, size=format_size, number="{:,}".format)
     environment.tests.update(vertical=is_vertical)
     return environment
 

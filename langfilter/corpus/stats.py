@@ -11,7 +11,8 @@ from typing import Any, Self
 
 from langfilter.corpus.records import Record
 from langfilter.languages import Script
-from langfilter.urls import host_of
+from langfilter.url_patterns import with_origin
+from langfilter.urls import host_of, without_credentials
 from langfilter.verdict import Verdict
 
 KEPT = "kept"
@@ -20,6 +21,7 @@ UNCHANGED = "unchanged"
 LENGTH_BANDS = (0, 100, 200, 500, 1000, 2000, 5000, 10_000)
 
 _MOST_HOSTS = 1000
+_MOST_PATTERNS = 300
 _MOST_POINTS = 240
 _MOST_SAMPLES = 12
 _EXCERPT_LENGTH = 160
@@ -49,9 +51,17 @@ class Stats:
     hosts_kept: Counter[str] = field(default_factory=Counter)
     hosts_text: Counter[str] = field(default_factory=Counter)
     """Bytes of text."""
+    patterns_fetched: Counter[str] = field(default_factory=Counter)
+    """A crawl's requests, by the pattern of their URLs."""
+    patterns_kept: Counter[str] = field(default_factory=Counter)
     timeline: list[tuple[float, int, int]] = field(default_factory=list)
     """Unix time, with the pages fetched and kept until then."""
     samples: dict[str, list[dict[str, str]]] = field(default_factory=dict)
+
+    @property
+    def really_dropped(self) -> Counter[str]:
+        """An unchanged page gives no record, but it has one."""
+        return Counter({reason: n for reason, n in self.dropped.items() if reason != UNCHANGED})
 
     def count_kept(self, record: Record) -> None:
         self.kept += 1
@@ -84,6 +94,7 @@ class Stats:
         self.hosts_text = Counter({host: self.hosts_text[host] for host in self.hosts_kept})
 
     def count_dropped(self, url: str, reason: str, verdict: Verdict | None, text: str) -> None:
+        url = without_credentials(url)
         self._count_fetch(url)
         self.dropped[reason] += 1
         if verdict and verdict.script:
@@ -92,10 +103,20 @@ class Stats:
         self._sample(reason, url, why, text)
 
     def count_error(self, url: str, cause: str, detail: str, *, fetched: bool) -> None:
+        url = without_credentials(url)
         if fetched:
             self._count_fetch(url)
         self.errors[cause] += 1
         self._sample(cause, url, detail[:_EXCERPT_LENGTH], "")
+
+    def count_pattern(self, url: str, *, is_kept: bool) -> None:
+        fetched, pattern = self.patterns_fetched, with_origin(url)
+        fetched[pattern] += 1
+        if is_kept:
+            self.patterns_kept[pattern] += 1
+        if len(fetched) > 2 * _MOST_PATTERNS:
+            for rare, _ in fetched.most_common()[_MOST_PATTERNS:]:
+                del fetched[rare], self.patterns_kept[rare]
 
     def mark_time(self) -> None:
         """Add a point to the timeline, or move the last one if it is close to its neighbour."""

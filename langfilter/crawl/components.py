@@ -6,12 +6,13 @@ from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import quote
 
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings, overridden_settings
 
 from langfilter import __version__
 from langfilter.crawl import settings as project_settings
 from langfilter.crawl.network.handler import check_private_names
 from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.secrets import hide_in_log
 from langfilter.errors import LangfilterError
 from langfilter.languages import base_tags
 from langfilter.robots import AGENT
@@ -24,6 +25,7 @@ _NETWORK: dict[str, dict[str, Any]] = {
     | dict.fromkeys(["data", "file", "ftp", "s3"]),
     "DOWNLOADER_MIDDLEWARES": {
         "langfilter.crawl.network.cookies.SiteCookies": 700,
+        "langfilter.crawl.network.proxies.EnvironmentProxies": 749,
         "langfilter.crawl.network.bodies.CutBodies": 940,
         # Last, so that it sees the request as it will be sent.
         "langfilter.crawl.network.guard.AddressGuard": 1_000_000,
@@ -99,6 +101,7 @@ def install_crawl(settings: BaseSettings, options: CrawlOptions) -> None:
         "CONCURRENT_REQUESTS": options.most_leases,
     }
     settings.setdict(fixed, priority=_ABOVE_THE_USER)
+    hide_in_log(dict(overridden_settings(settings)))
     _allow_many_connections()
 
 

@@ -18,6 +18,7 @@ from langfilter.corpus.stats import DUPLICATE, UNCHANGED
 from langfilter.corpus.warc import RawResponse
 from langfilter.crawl.run import Run
 from langfilter.frontier.entries import Failure, Found, Kind, Lease, Outcome, Visit
+from langfilter.frontier.failures import WILL_NOT_PASS
 from langfilter.frontier.outcomes import Action, Decision
 from langfilter.units import parse_moment, timestamp
 from langfilter.urls import url_id
@@ -78,7 +79,7 @@ class Leases:
     def open(self, lease: Lease) -> Attempt:
         attempt = Attempt(next(self._numbers), self._caught_up(lease))
         self._open[attempt.number] = attempt
-        if lease.kind != Kind.ROBOTS:
+        if not lease.is_for_rules:
             self._run.requested += 1
         return attempt
 
@@ -106,7 +107,7 @@ class Leases:
 
     def withdraw(self, attempt: Attempt) -> None:
         """Forget a request that was never sent, and whose lease the frontier has taken back."""
-        if attempt.lease.kind != Kind.ROBOTS:
+        if not attempt.lease.is_for_rules:
             self._run.requested -= 1
         del self._open[attempt.number]
 
@@ -124,9 +125,9 @@ class Leases:
         retry_after: str = "",
     ) -> None:
         lease = attempt.lease
-        is_refused = failure in (Failure.PRIVATE_ADDRESS, Failure.BAD_CERTIFICATE)
+        is_refused = failure in WILL_NOT_PASS
         label = f"robots.txt: {cause}" if lease.kind == Kind.ROBOTS and not is_refused else cause
-        is_fetched = lease.kind != Kind.ROBOTS and not is_refused
+        is_fetched = not (lease.is_for_rules or is_refused)
         self._folder.count_error(lease.url, label, detail, fetched=is_fetched)
         self.log(attempt, cause, detail, logging.INFO)
         del self._open[attempt.number]
@@ -142,6 +143,11 @@ class Leases:
         self._frontier.store_robots(attempt.lease, text, delay, sitemaps)
         del self._open[attempt.number]
 
+    def store_reservations(self, attempt: Attempt, text: str | None) -> None:
+        self.log(attempt, "tdmrep.json")
+        self._frontier.store_reservations(attempt.lease, text)
+        del self._open[attempt.number]
+
     def settle(self, attempt: Attempt) -> None:
         """Note that one awaited thing is over. After the last, the URL is done."""
         attempt.awaited -= 1
@@ -154,6 +160,8 @@ class Leases:
     ) -> None:
         lease = attempt.lease
         logger.log(level, "%s: %s %s", lease.url, outcome, detail)
+        if not lease.is_for_rules and lease.kind != Kind.PROBE:
+            self._folder.total.count_pattern(lease.url, is_kept=attempt.refusal is None)
         self._folder.log_fetch(lease.url, attempt.status, outcome, lease.entry.referrer, detail)
 
     def _caught_up(self, lease: Lease) -> Lease:

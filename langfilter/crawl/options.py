@@ -4,12 +4,13 @@ import hashlib
 import math
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from langfilter.corpus.folder import DEFAULT_SHARD_SIZE
+from langfilter.crawl.secrets import command_words
 from langfilter.crawl.seeds import read_seeds
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import LIMITING_FLAGS
@@ -25,11 +26,6 @@ if TYPE_CHECKING:
 _WORKERS = "Several workers"
 _BOOLEANS = {"1": True, "true": True, "0": False, "false": False}
 _FOR_UNLIMITED_REQUESTS = 256
-_SECRET = re.compile(
-    r"(://[^/:@\s]*:)[^/\s]*(?=@)|([?&]password=)[^&]*"
-    r"|^((?:--set=|-s)?\w*(?:PASS|SECRET|TOKEN|_KEY|_PARAMS|_HEADERS)\w*=).*",
-    re.S,
-)
 
 
 class Part(NamedTuple):
@@ -59,6 +55,8 @@ class Part(NamedTuple):
 @dataclass(frozen=True, kw_only=True, repr=False)  # The address of Redis may hold a password.
 class CrawlOptions(FrontierOptions):
     seeds: list[str]
+    found_seeds: frozenset[str] = frozenset()
+    """Those that the user has not written. The guard does not trust their hosts."""
     out: Path
     contact: str = option("", "Your e-mail or URL, for the user agent.", str, "TEXT")
     warc: bool = option(False, "Also keep the raw responses.")
@@ -129,7 +127,7 @@ class CrawlOptions(FrontierOptions):
     @classmethod
     def from_command_line(
         cls,
-        urls: Iterable[str],
+        urls: Sequence[str],
         seeds_file: Path | None,
         languages: frozenset[str],
         out: Path,
@@ -138,10 +136,16 @@ class CrawlOptions(FrontierOptions):
     ) -> Self:
         """:param given: By name, each a text, a list of texts, or whether its flag is there."""
         values = {name: DECLARED[name].read(x) for name, x in given.items() if x not in (None, [])}
-        seeds = read_seeds(urls, seeds_file, languages)
-        if part := values.get("part"):
-            seeds = list(filter(part.has, seeds))
-        return cls(seeds=seeds, languages=languages, out=out, arguments=(*arguments,), **values)
+        named, found = read_seeds(urls, seeds_file, languages)
+        part = values.get("part")
+        return cls(
+            seeds=[x for x in dict.fromkeys([*named, *found]) if not part or part.has(x)],
+            found_seeds=frozenset(found) - {*named},
+            languages=languages,
+            out=out,
+            arguments=tuple(command_words(arguments, urls)),
+            **values,
+        )
 
     @classmethod
     def from_spider_arguments(cls, arguments: Mapping[str, str]) -> Self:
@@ -209,16 +213,25 @@ DECLARED = {
 
 
 def command_with(arguments: Sequence[str], flag: str) -> str:
-    """Return the user's command with a limit lifted or a flag added, and with no password.
+    """Return the user's command with a limit lifted or a flag added.
 
-    >>> command_with(["a.mn", "--max-depth", "2", "--redis=redis://:x@h"], "--max-depth")
-    "langfilter crawl a.mn '--redis=redis://:***@h'"
+    >>> command_with(["a.mn", "--max-depth", "2", "-s", "DEPTH_LIMIT=1"], "--max-depth")
+    'langfilter crawl a.mn'
     """
     words = list(arguments)
     if flag in LIMITING_FLAGS:
-        pairs = zip(["", *words], words, strict=False)
-        words = [x for before, x in pairs if flag not in (before, x.partition("=")[0])]
+        [setting] = [each.declaration.setting for each in DECLARED.values() if each.flag == flag]
+        limit = re.compile(
+            rf"{flag}[=\0].*" + (rf"|(?:--set[=\0]|-s\0?){setting}=.*" * bool(setting))
+        )
+        given, words = words, []
+        while given:
+            if limit.fullmatch(given[0]):
+                del given[0]
+            elif limit.fullmatch("\0".join(given[:2])):
+                del given[:2]
+            else:
+                words.append(given.pop(0))
     elif flag and flag not in words:
         words.append(flag)
-    hidden = [_SECRET.sub(r"\1\2\3***", word) for word in words]
-    return shlex.join(["langfilter", "crawl", *hidden])
+    return shlex.join(["langfilter", "crawl", *words])

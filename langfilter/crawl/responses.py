@@ -1,6 +1,8 @@
 """Deciding what a response is: a failure, a redirect, a list of URLs, or a page for the corpus."""
 
 import asyncio
+import logging
+from collections.abc import Callable
 from functools import partial
 
 from scrapy.exceptions import IgnoreRequest
@@ -10,7 +12,7 @@ from langfilter import robots
 from langfilter.addon.responses import VERDICT_KEY, capture_of, page_of
 from langfilter.addon.settings import Config
 from langfilter.corpus.index import LineKind
-from langfilter.corpus.non_documents import PDF, needs_javascript, reason_if_notice
+from langfilter.corpus.non_documents import FORM, PDF, needs_javascript, reason_if_notice
 from langfilter.corpus.notices import sketch_of
 from langfilter.corpus.recording import (
     MISSING_STATUSES,
@@ -24,8 +26,9 @@ from langfilter.corpus.records import Record, version_of
 from langfilter.crawl.leases import Attempt, Leases, Refusal
 from langfilter.crawl.links.pages import LinkReader, forwarded_to
 from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap, may_be_a_sitemap, read_sitemap
-from langfilter.crawl.network.failures import diagnose, is_too_large
+from langfilter.crawl.network.failures import PROXY_REFUSED, UNEXPECTED, diagnose, is_too_large
 from langfilter.crawl.network.guard import PrivateAddress
+from langfilter.crawl.network.proxies import UnusableProxy
 from langfilter.crawl.render.downloads import DataMissing, Rendering
 from langfilter.crawl.render.messages import RenderFailed
 from langfilter.crawl.run import Run
@@ -36,6 +39,8 @@ from langfilter.page.parsing.formats import Format
 from langfilter.robots import NOINDEX
 from langfilter.urls import resolve, url_id
 from langfilter.verdict import Reason, Verdict
+
+logger = logging.getLogger(__name__)
 
 _SITEMAP = "sitemap"
 _IGNORED = "ignored by a middleware"
@@ -53,6 +58,7 @@ class ResponseReader:
         self._folder = run.folder
         self._languages = run.options.languages
         self._links = LinkReader(run.frontier.covers)
+        self._shown_errors: set[type] = set()
 
     async def answered(self, attempt: Attempt, response: Response) -> Record | None:
         """End the attempt, or leave on it a visit, which ends when the spider's output has."""
@@ -61,7 +67,11 @@ class ResponseReader:
         capture = capture_of(response, lease.opt_out)._replace(fetched_at=self._run.now())
         is_redirect = 300 <= status < 400 and status != 304 and capture.header("location")
         is_robots = lease.kind == Kind.ROBOTS
-        if (failure := Failure.of_status(status)) and not (is_robots and status == 403):
+        if status == 407 and response.meta.get("proxy"):
+            self._attempts.fail(attempt, Failure.PROXY_REFUSED, PROXY_REFUSED)
+        elif lease.kind == Kind.TDMREP:
+            self._reservations(attempt, response, capture)
+        elif (failure := Failure.of_status(status)) and not (is_robots and status == 403):
             retry_after = capture.header("retry-after")
             self._attempts.fail(attempt, failure, f"HTTP {status}", retry_after=retry_after)
         elif is_robots and is_redirect:
@@ -81,14 +91,21 @@ class ResponseReader:
             return await self._page(attempt, response, capture)
         return None
 
-    def unanswered(self, attempt: Attempt, error: BaseException) -> None:
-        if attempt.lease.kind != Kind.ROBOTS and is_too_large(error):
+    def unanswered(self, attempt: Attempt, error: BaseException, trace: Callable[[], str]) -> None:
+        if isinstance(error, UnusableProxy):
+            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            self._run.failure = str(error)
+        elif not attempt.lease.is_for_rules and is_too_large(error):
             self._skip(attempt, Visit(Outcome.SKIPPED, Reason.TOO_LARGE.value, NO_TEXT))
         elif self._run.seconds_left <= 0:
             self._attempts.release(attempt, Refusal.NOT_NEEDED)
         elif isinstance(error, PrivateAddress) or not isinstance(error, IgnoreRequest):
-            self._attempts.fail(attempt, *diagnose(error))
-        elif attempt.lease.kind == Kind.ROBOTS:
+            diagnosis = diagnose(error)
+            if diagnosis.cause == UNEXPECTED and type(error) not in self._shown_errors:
+                self._shown_errors.add(type(error))
+                logger.error("Cannot fetch %s:\n%s", attempt.lease.url, trace())
+            self._attempts.fail(attempt, *diagnosis)
+        elif attempt.lease.is_for_rules:
             self._attempts.fail(attempt, Failure.BROKEN, _IGNORED, str(error))
         else:
             self._skip(attempt, Visit(Outcome.SKIPPED, _IGNORED))
@@ -116,6 +133,16 @@ class ResponseReader:
         rules = robots.Rules(text, self._run.options.robots_agent)
         sitemaps = [resolve(f"{attempt.lease.origin}/", href) for href in rules.sitemaps]
         self._attempts.store_robots(attempt, text, rules.crawl_delay, [*filter(None, sitemaps)])
+
+    def _reservations(self, attempt: Attempt, response: Response, capture: Capture) -> None:
+        target = redirect_target(capture)
+        if target and target.endswith(robots.TDMREP):
+            self._attempts.redirect_robots(attempt, target)
+        elif Failure.of_status(capture.status):
+            self._attempts.store_reservations(attempt, None)
+        else:
+            body = response.body if capture.status == 200 else b""
+            self._attempts.store_reservations(attempt, robots.reservations_text(body))
 
     def _sitemap(self, attempt: Attempt, response: Response, capture: Capture) -> bool:
         """Read a response that is a sitemap, or that stands where one was expected."""
@@ -167,11 +194,12 @@ class ResponseReader:
             is_feed=page.format is Format.FEED,
             needs_javascript=is_shell,
             is_rendered=is_rendered,
+            says_nofollow=robots.NOFOLLOW in asked,
         )
         visit, decision = self._review(attempt, visit, capture)
 
         is_dead_end = self._config.drop_responses and lease.depth and not visit.is_wanted
-        if robots.NOFOLLOW not in asked and not is_dead_end:
+        if not (visit.says_nofollow or is_dead_end):
             context = self._frontier.link_context(lease, visit, decision)
             attempt.read_links = partial(self._links.links, response.url, page, context)
         is_to_log = decision.action is Action.LOG_TEXT
@@ -201,6 +229,8 @@ class ResponseReader:
             is_foreign = verdict.language or verdict.reason is Reason.ANOTHER_LANGUAGE
             if NOINDEX in asked:
                 outcome = Outcome.NOINDEX
+            elif result.reason == FORM:
+                outcome = Outcome.FORM
             elif page.format is Format.FEED:
                 outcome = Outcome.LISTING
             elif is_wanted or not is_foreign or (page.document.frames and reason_if_notice(page)):

@@ -19,7 +19,7 @@ from langfilter.errors import LangfilterError, missing_extra
 from langfilter.frontier.entries import Entry, Event
 from langfilter.frontier.frontier import Frontier
 from langfilter.frontier.refresh import StoredPage
-from langfilter.frontier.scheduler import DISALLOWED, Listener
+from langfilter.frontier.scheduler import Listener
 from langfilter.frontier.store.base import Store
 from langfilter.frontier.store.sqlite import SqliteStore
 from langfilter.units import parse_moment, timestamp
@@ -51,8 +51,8 @@ class _FolderListener(Listener):
         logger.info("%s: %s %s", event.url, event.cause, event.detail)
         self._folder.count_error(event.url, event.cause, event.detail, fetched=False)
 
-    def disallowed(self, entry: Entry) -> None:
-        absence = Absence(entry.url, timestamp(_now(self._store)), DISALLOWED)
+    def withdrawn(self, entry: Entry, reason: str) -> None:
+        absence = Absence(entry.url, timestamp(_now(self._store)), reason)
         self._folder.log_absence(absence, is_news=self._store.is_shared and entry.has_text)
 
     def notice(self, url: str, fingerprint: int) -> None:

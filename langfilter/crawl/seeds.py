@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from langfilter.corpus.shards import read_records
 from langfilter.errors import LangfilterError
@@ -35,24 +36,41 @@ def parse_seed(text: str) -> str | None:
     return url if url and "@" not in text.partition("/")[0] and _HOST.match(host_of(url)) else None
 
 
-def read_seeds(urls: Iterable[str], path: Path | None, languages: frozenset[str]) -> list[str]:
-    given = [(repr(url), url) for url in urls]
-    if path and path.is_dir():
-        given += [(url, url) for url in _seeds_of_folder(path, languages)]
-    elif path:
-        given += [(f"{path} line {n} ({text[:60]!r})", text) for n, text in _seeds_of_file(path)]
+class Seeds(NamedTuple):
+    named: list[str]
+    """The user has written these, so their hosts may be private."""
+    found: list[str]
+    """In an output folder, whose URLs came from pages and archives."""
 
-    seeds = {name: parse_seed(text) for name, text in given}
-    if wrong := [name for name, seed in seeds.items() if seed is None]:
+
+def read_seeds(urls: Iterable[str], path: Path | None, languages: frozenset[str]) -> Seeds:
+    given = [(repr(_shown(url)), url) for url in urls]
+    found = _seeds_of_folder(path, languages) if path and path.is_dir() else []
+    if path and not found:
+        given += [(f"{path} line {n} ({_shown(x)[:60]!r})", x) for n, x in _seeds_of_file(path)]
+
+    seeds = [(name, parse_seed(text)) for name, text in given]
+    if wrong := [name for name, seed in seeds if seed is None]:
         unnamed = len(wrong) - _MOST_NAMED_LINES
         more = f" and {unnamed} more" if unnamed > 0 else ""
         raise LangfilterError(
             f"not an http or https URL: {', '.join(wrong[:_MOST_NAMED_LINES])}{more}. "
             "Give one URL a line, such as https://example.mn/"
         )
-    if not seeds:
+    if not (seeds or found):
         raise LangfilterError("there is nothing to crawl: give a URL, or --seeds FILE with some")
-    return list(dict.fromkeys(filter(None, seeds.values())))
+    return Seeds(list(dict.fromkeys(seed for _, seed in seeds if seed)), found)
+
+
+def _shown(text: str) -> str:
+    """A text that is no URL has no clear parts, so all that may be a password is left out.
+
+    >>> _shown("http://me:a/b@host"), _shown("me:b@host")
+    ('http://...@host', '...@host')
+    """
+    before, mark, after = text.rpartition("@")
+    scheme = _SCHEME.match(before)
+    return f"{scheme[0] if scheme else ''}...@{after}" if mark else text
 
 
 def _seeds_of_folder(folder: Path, languages: frozenset[str]) -> list[str]:

@@ -20,7 +20,6 @@ from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.render.downloads import Rendering
 from langfilter.crawl.responses import ResponseReader
 from langfilter.crawl.run import Run
-from langfilter.frontier.entries import Kind
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +94,7 @@ class CorpusSpider(Spider):
     def handle_failure(self, failure: Any) -> None:
         if (attempt := self.attempts.of(failure.request)) and not self.run.failure:
             with self.attempts.handling(attempt):
-                self._reader.unanswered(attempt, failure.value)
+                self._reader.unanswered(attempt, failure.value, failure.getTraceback)
 
     async def closed(self, reason: str) -> None:
         self.run.close(reason)
@@ -107,7 +106,7 @@ class CorpusSpider(Spider):
     def _stop_at_headers(self, headers: Headers, request: Request) -> None:
         content_type = (headers.get("Content-Type") or b"").lower()
         attempt = self.attempts.of(request) if content_type.startswith(_NOT_TEXT_TYPES) else None
-        if attempt and attempt.lease.kind != Kind.ROBOTS and not may_be_a_sitemap(attempt.lease):
+        if attempt and not attempt.lease.is_for_rules and not may_be_a_sitemap(attempt.lease):
             raise StopDownload(fail=False)
 
     def _note_download(self, response: Response, request: Request) -> None:

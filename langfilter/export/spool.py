@@ -20,7 +20,7 @@ from langfilter.export.output.tables import Columns
 from langfilter.export.steps.captures import CAPTURE, site_key
 from langfilter.export.steps.lines import line_table
 from langfilter.export.steps.ranking import RANKED_BY, ranking_facts
-from langfilter.urls import host_without_www
+from langfilter.urls import host_without_www, without_credentials
 
 _BATCH_CHARACTERS = 1_500_000
 _BATCH_RECORDS = 2000
@@ -92,6 +92,9 @@ class Spool:
         batch, records = task
         entries, facts, names, columns = [], [], bytearray(), Columns()
         for record in records:
+            # An older release kept them, if a row's URL had them.
+            record["url"] = without_credentials(record["url"])
+            record["canonical_url"] = without_credentials(record["canonical_url"])
             facts.append(_facts(record, len(names)))
             columns.observe(record)
             record["text_unicode"] = ""  # It may be an older conversion, or not follow an edit.

@@ -48,6 +48,7 @@ class Kind(IntEnum):
     """A request that only asks how the host answers. It makes no record."""
     PDF = 4
     """It is counted, and never fetched."""
+    TDMREP = 5
 
 
 class Hint(IntEnum):
@@ -74,6 +75,16 @@ class Suspicion(IntEnum):
     """Only its query tells it from an earlier URL."""
     NO_NEW_TEXT = 2
     """Only pages without new text link to it."""
+    BARREN = 3
+    """URLs of its pattern have given nothing."""
+
+
+class Listing(IntEnum):
+    """Where a site has listed a URL. A feed may also list the changes to its pages."""
+
+    NONE = 0
+    FEED = 1
+    SITEMAP = 2
 
 
 class Stage(IntEnum):
@@ -89,6 +100,7 @@ class Outcome(StrEnum):
     OTHER_LANGUAGE = "other language"
     NOINDEX = "noindex"
     NO_CONTENT = "no content"
+    FORM = "form"
     MISSING = "missing"
     LISTING = "listing"
     """A sitemap or a feed."""
@@ -111,6 +123,7 @@ class Failure(Enum):
     BROKEN = auto()
     BAD_CERTIFICATE = auto()
     PRIVATE_ADDRESS = auto()
+    PROXY_REFUSED = auto()
     NOT_RENDERED = auto()
     NOTICE = auto()
     """A page that stands in for the real one, as during maintenance."""
@@ -120,7 +133,7 @@ class Failure(Enum):
         """Return the failure that an HTTP status means, if the URL is worth another try."""
         if status in (502, 503, 504):
             return cls.UNAVAILABLE
-        if status >= 500 or status == 408:
+        if status >= 500 or status in (407, 408):
             return cls.BROKEN
         return {403: cls.FORBIDDEN, 429: cls.OVERLOADED}.get(status)
 
@@ -143,6 +156,9 @@ class Entry(NamedTuple):
     hops: int = 0
     """The redirects followed in a row to get here."""
     lastmod: float = 0
+    listing: Listing = Listing.NONE
+    is_nofollow: bool = False
+    """Only links that are marked so lead to it."""
 
     # Where it waits, or last waited.
     stage: Stage = Stage.DONE
@@ -164,6 +180,7 @@ class Entry(NamedTuple):
     etag: str = ""
     last_modified: str = ""
     signals: str = ""
+    says_nofollow: bool = False
 
     # What a folder has logged of it.
     has_text: bool = False
@@ -213,6 +230,7 @@ class Entry(NamedTuple):
             kind=Kind(self.kind),
             hint=Hint(self.hint),
             suspicion=Suspicion(self.suspicion),
+            listing=Listing(self.listing),
             stage=Stage(self.stage),
             outcome=Outcome(self.outcome) if self.outcome else None,
         )
@@ -234,7 +252,7 @@ class Lease(NamedTuple):
     """The one that it is fetched for. A redirected robots.txt may lie elsewhere."""
     entry: Entry
     opt_out: str = ""
-    """The signal with which the host's robots.txt opts this URL out of training."""
+    """The signal with which the host's robots.txt or tdmrep.json opts this URL out of training."""
 
     @property
     def url(self) -> str:
@@ -247,6 +265,10 @@ class Lease(NamedTuple):
     @property
     def kind(self) -> Kind:
         return self.entry.kind
+
+    @property
+    def is_for_rules(self) -> bool:
+        return self.entry.kind in (Kind.ROBOTS, Kind.TDMREP)
 
     @property
     def depth(self) -> int:
@@ -274,6 +296,7 @@ class Found(NamedTuple):
     hreflang: str = ""
     kind: Kind = Kind.PAGE
     lastmod: float = 0
+    is_nofollow: bool = False
 
 
 class Visit(NamedTuple):
@@ -292,6 +315,7 @@ class Visit(NamedTuple):
     is_feed: bool = False
     needs_javascript: bool = False
     is_rendered: bool = False
+    says_nofollow: bool = False
 
     etag: str = ""
     last_modified: str = ""

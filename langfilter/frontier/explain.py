@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from langfilter.corpus.backlog import Backlog, Left
 from langfilter.errors import LangfilterError
-from langfilter.frontier.entries import Entry, Failure, Hint, Outcome, Stage, key_of
+from langfilter.frontier.entries import Entry, Failure, Hint, Outcome, Stage, Suspicion, key_of
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.hosts.queues import Hold, Lane
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.outcomes import NOTICE
 from langfilter.frontier.politeness import PATIENCE
 from langfilter.frontier.queue import MOST_HOPS, Queue
-from langfilter.frontier.scheduler import DISALLOWED
+from langfilter.frontier.scheduler import ACTION, DISALLOWED
 from langfilter.frontier.scope import Scope, twins_of
 from langfilter.frontier.steering.traps import is_trap
 from langfilter.frontier.store.base import VERSION, Store
@@ -31,6 +31,7 @@ LIMITING_FLAGS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude
 """The options that hold URLs back when they are given. The others fetch more."""
 LONG_WAIT = "host asks for a long wait"
 OPTIONS_NOTE = "options"
+SAYS_NOFOLLOW = "it says nofollow"
 
 _EXAMPLES = 3
 _NAMED_HOSTS = 200  # For each reason.
@@ -62,8 +63,11 @@ HOLDS = {
     Hold.DISALLOWED: Why(DISALLOWED, None),
     Hold.NEEDS_JAVASCRIPT: Why("needs JavaScript", "--render"),
     Hold.PDF: Why("PDF", None),
+    Hold.ACTION: Why(f"{ACTION} (give it as a seed to fetch it)", None),
+    Hold.NOFOLLOW: Why("only nofollow links lead to it", "--follow-nofollow"),
 }
 _TRAP = Why("trap: many pages with no new text", "--follow-traps")
+_BARREN = Why("trap: URLs of its pattern give nothing", "--follow-traps")
 _SILENT = Why("host has not answered yet", "")
 _FULL = Why("over --max-pages-per-host", "--max-pages-per-host")
 _TROUBLES = {
@@ -77,7 +81,7 @@ def why_left(store: Store, options: FrontierOptions, host: Host, lane: Lane) -> 
     if isinstance(purpose, Hold):
         return HOLDS[purpose]
     if not options.follow_traps and is_trap(host, lane):
-        return _TRAP
+        return _BARREN if lane.key.suspicion == Suspicion.BARREN else _TRAP
     most = options.max_pages_per_host
     pages = (store.read_host(twin).queues.pages for twin in twins_of(host))
     if most is not None and isinstance(purpose, Hint) and sum(pages) >= most:
@@ -163,7 +167,8 @@ def _empty_seeds(store: Store, options: FrontierOptions, seeds: Iterable[str]) -
 
 def _what_became_of(store: Store, options: FrontierOptions, entry: Entry) -> str:
     if entry.stage == Stage.DONE:
-        return entry.reason or entry.outcome or "fetched by langfilter 0.1.0"
+        outcome = entry.reason or entry.outcome or "fetched by langfilter 0.1.0"
+        return f"{outcome}, and {SAYS_NOFOLLOW}" if entry.says_nofollow else outcome
     host = store.read_host(entry.origin)
     why = why_left(store, options, host, host.queues.lane_at(entry.lane)).reason
     return f"{why} ({entry.reason})" if entry.reason and entry.reason not in why else why

@@ -13,6 +13,7 @@ from langfilter.frontier.queue import Queue
 from langfilter.frontier.store.base import Transaction
 
 GIVEN_UP = "host given up"
+WILL_NOT_PASS = (Failure.BAD_CERTIFICATE, Failure.PRIVATE_ADDRESS, Failure.PROXY_REFUSED)
 
 _TRIES_IN_A_RUN = 3
 _MOST_FAILED_RUNS = 3
@@ -33,7 +34,6 @@ _ANSWERS_UNDER_WAY = 60.0  # Answers that still arrive so long into an outage do
 _SILENCE_REMEMBERED = 120.0  # Another worker may have seen the host come back.
 
 _TRIED_ONCE_A_RUN = {Failure.FORBIDDEN: Hold.FORBIDDEN, Failure.NOTICE: Hold.NOTICE}
-_WILL_NOT_PASS = (Failure.BAD_CERTIFICATE, Failure.PRIVATE_ADDRESS)
 
 
 class Failures:
@@ -64,7 +64,7 @@ class Failures:
     ) -> None:
         """Handle a URL's failure. ``is_last`` says that its host has no other work."""
         host = changes.host(entry.origin)
-        if host.health.is_in_trouble or failure in _WILL_NOT_PASS:
+        if host.health.is_in_trouble or failure in WILL_NOT_PASS:
             self._queue.place(changes, entry)
             self.of_host(changes, host, failure, cause)
             return
@@ -101,7 +101,7 @@ class Failures:
         elif host.timing.leases:
             return  # Requests that failed together count once.
         health.back_off(failure, cause, is_robots=is_robots)
-        may_pass = failure not in _WILL_NOT_PASS
+        may_pass = failure not in WILL_NOT_PASS
         if may_pass and self._is_worth_waiting_for(host, failure, now):
             health.pause(now, min(_LONGEST_PAUSE, 2 ** (health.failure_count - 1)))
             return

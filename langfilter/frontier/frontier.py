@@ -22,6 +22,7 @@ from langfilter.frontier.entries import (
     Hint,
     Kind,
     Lease,
+    Listing,
     Outcome,
     Stage,
     Suspicion,
@@ -29,7 +30,7 @@ from langfilter.frontier.entries import (
     key_of,
     origin_of,
 )
-from langfilter.frontier.failures import Failures
+from langfilter.frontier.failures import WILL_NOT_PASS, Failures
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.hosts.queues import Again, Hold, LaneKey
 from langfilter.frontier.options import FrontierOptions
@@ -133,7 +134,9 @@ class Frontier:
 
     def review(self, lease: Lease, visit: Visit) -> Decision:
         """Decide what a response means. Log what the decision says, and then call ``finish``."""
-        decision = decide(self.store.read_host(lease.origin), lease.entry, visit)
+        host = self.store.read_host(lease.origin)
+        lacks_rules = self._scope.needs_reservations(host)
+        decision = decide(host, lease.entry, visit, lacks_rules=lacks_rules)
         is_logged = decision.action in (Action.LOG_TEXT, Action.LOG_ABSENCE)
         if not is_logged or visit.outcome in _NO_PAGE or lease.entry.is_refresh:
             return decision
@@ -151,7 +154,12 @@ class Frontier:
             return None
         context = _context(lease.entry, visit, decision)
         depth = context.depth if self._options.max_depth is not None else 0
-        return depth, min(context.misses, MOST_MISSES + 1), context.lacks_new_text
+        return (
+            depth,
+            min(context.misses, MOST_MISSES + 1),
+            context.lacks_new_text,
+            context.listing,
+        )
 
     def finish(
         self, lease: Lease, visit: Visit, decision: Decision, links: Iterable[Found] = ()
@@ -176,14 +184,19 @@ class Frontier:
             elif decision.action is Action.FETCH_BODY:
                 put_back(changes, host, entry.without_validators())
             else:
+                if visit.outcome is not Outcome.UNCHANGED:
+                    entry = entry._replace(is_listing=_is_source(entry, visit, entries))
                 self._take_page(changes, entry, visit, decision, entries)
 
         self._scheduler.settle(lease, take_in)
 
     def redirect_robots(self, lease: Lease, target: str | None) -> None:
+        """Follow a redirect of robots.txt, or of tdmrep.json."""
         if target and lease.entry.hops < robots.MOST_REDIRECTS:
             redirect = target, lease.entry.hops + 1
             self._scheduler.settle(lease, lambda _, host, __: host.timing.redirect_robots(redirect))
+        elif lease.kind == Kind.TDMREP:
+            self.store_reservations(lease, "")
         else:  # A redirect that leads nowhere means that there are no rules.
             self.store_robots(lease, "", 0, [])
 
@@ -205,6 +218,16 @@ class Frontier:
 
         self._scheduler.settle(lease, take_in)
 
+    def store_reservations(self, lease: Lease, text: str | None) -> None:
+        """``None`` is for a file that could not be read, which leaves the earlier one in force."""
+
+        def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
+            host.timing.note_reservations(changes.now)
+            if text is not None:
+                changes.robots[host.origin + robots.TDMREP] = text
+
+        self._scheduler.settle(lease, take_in)
+
     def fail(self, lease: Lease, failure: Failure, cause: str, retry_header: str = "") -> None:
         def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
             self._wait(changes, host, "Retry-After", retry_after(retry_header, changes.now))
@@ -214,6 +237,10 @@ class Frontier:
                 host.timing.redirect_robots(None)
                 label = f"robots.txt: {cause}"
                 self._failures.of_host(changes, host, failure, label, is_robots=True)
+            elif entry.kind == Kind.TDMREP and failure in WILL_NOT_PASS:
+                self._failures.of_host(changes, host, failure, cause)
+            elif entry.kind == Kind.TDMREP:
+                host.timing.note_reservations(changes.now)
             elif failure == Failure.NOT_RENDERED:  # The host did its part.
                 changes.enqueue(entry._replace(reason=cause), LaneKey(Hold.NEEDS_JAVASCRIPT))
             elif entry.kind != Kind.PROBE:
@@ -285,6 +312,10 @@ class Frontier:
             host.answers.note_text(is_home=entry.is_home)
         if entry.kind == Kind.PAGE and visit.outcome not in _NO_PAGE:
             host.answers.note_page(entry.key, done.fingerprint)
+        if entry.kind == Kind.PAGE:
+            is_missing = decision.outcome is Outcome.SOFT_404
+            outcome = decision.outcome if is_missing else visit.outcome
+            traps.note_answer(host, entry, done, outcome, is_copy=visit.is_copy)
         _learn_yield(host, entry, visit, decision, new_links)
 
     def _wait(self, changes: Transaction, host: Host, source: str, seconds: float) -> None:
@@ -304,15 +335,24 @@ def _has_urls(host: Host) -> bool:
     return bool(host.timing.leases) or any(lane.queued for lane in host.queues.lanes.values())
 
 
+def _is_source(entry: Entry, visit: Visit, links: list[Entry]) -> bool:
+    """Whether it lists a site's new pages. The feed of a post's comments lists only that post."""
+    if visit.is_feed:
+        return entry.depth <= 1 or len({link.key for link in links} - {entry.key}) > 1
+    return visit.outcome is Outcome.LISTING
+
+
 def _context(source: Entry, visit: Visit, decision: Decision) -> Context:
     if source.kind == Kind.SITEMAP:  # Its pages count as one link from a site's home page.
-        return Context(1, 1, lacks_new_text=False)
+        return Context(1, 1, lacks_new_text=False, listing=Listing.SITEMAP)
     misses = 0 if visit.is_wanted else source.misses + 1
     if decision.new_text is not None:
         lacks_new_text = traps.lacks_new_text(source.url, decision.new_text)
     else:
         is_placeholder = decision.outcome is Outcome.SOFT_404 or decision.action is Action.NOTICE
         lacks_new_text = is_placeholder or source.suspicion == Suspicion.NO_NEW_TEXT
+    if visit.is_feed:
+        return Context(source.depth + 1, misses, lacks_new_text=False, listing=Listing.FEED)
     return Context(source.depth + 1, misses, lacks_new_text)
 
 
@@ -322,6 +362,8 @@ def _learn_yield(
     lane = host.queues.lane_at(entry.lane)
     if lane.key.purpose == Again.HUB:
         lane.count_page(1 if new_links else 0)
+    if decision.outcome is Outcome.SOFT_404:  # A trap may answer any URL with the front page.
+        traps.note_no_new_text(lane, entry.url, is_wanted=True)
     if decision.new_text is None or not isinstance(lane.key.purpose, Hint):
         return
     if traps.lacks_new_text(entry.url, decision.new_text):

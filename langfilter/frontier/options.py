@@ -84,7 +84,8 @@ class FrontierOptions:
     max_pages_per_host: int | None = option(
         None, "Fetches from one host, in all runs together.", at_least(1), "N", SCOPE
     )
-    follow_traps: bool = option(False, "Also fetch what looks endless.", panel=SCOPE)
+    follow_traps: bool = option(False, "Also fetch what looks endless or useless.", panel=SCOPE)
+    follow_nofollow: bool = option(False, "Also follow links with rel=nofollow.", panel=SCOPE)
 
     max_depth: int | None = option(
         None, "Links from a seed, which is at 0.", at_least(0), "N", LIMITS, setting="DEPTH_LIMIT"

@@ -35,7 +35,7 @@ class Decision(NamedTuple):
     """From 0 to 1, or ``None`` if the response is no evidence about its section."""
 
 
-def decide(host: Host, entry: Entry, visit: Visit) -> Decision:
+def decide(host: Host, entry: Entry, visit: Visit, *, lacks_rules: bool) -> Decision:
     """This is the only place where a response's outcome is decided."""
 
     def later(action: Action, reason: str) -> Decision:
@@ -76,8 +76,8 @@ def decide(host: Host, entry: Entry, visit: Visit) -> Decision:
     if visit.version == entry.version:
         return Decision(Action.LOG_NOTHING, Outcome.UNCHANGED, Outcome.UNCHANGED.value)
     is_unprobed = not (answers.is_probed or host.health.is_in_trouble)
-    if is_unprobed and may_be_missing and shown.may_be_notice:
-        return later(Action.PROBE_FIRST, "to be fetched again after a probe for soft 404s")
+    if lacks_rules or (is_unprobed and may_be_missing and shown.may_be_notice):
+        return later(Action.PROBE_FIRST, "to be fetched again after the host's other checks")
     outcome = Outcome.CHANGED if earlier else Outcome.KEPT
     return Decision(Action.LOG_TEXT, outcome, outcome.value)
 
@@ -98,7 +98,6 @@ def entry_when_done(entry: Entry, visit: Visit, decision: Decision, now: float) 
         fetched_at=now,
         outcome=Outcome.GONE if is_withdrawn and outcome is not Outcome.REDIRECT else outcome,
         reason="" if decision.reason == outcome else decision.reason,
-        is_listing=entry.is_listing or outcome is Outcome.LISTING or visit.is_feed,
         is_doubted=False,
         tries=0,
         failed_runs=0,
@@ -110,6 +109,7 @@ def entry_when_done(entry: Entry, visit: Visit, decision: Decision, now: float) 
         etag=visit.etag,
         last_modified=visit.last_modified,
         signals=visit.signals,
+        says_nofollow=visit.says_nofollow,
     )
     if action is Action.LOG_NOTHING:
         return entry

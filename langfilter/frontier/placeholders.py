@@ -31,6 +31,7 @@ def take_probe(changes: Transaction, failures: Failures, entry: Entry, shown: Sk
     urls = host.answers.urls_showing(shown.fingerprint, entry.key)
     if is_known_notice or is_notice(shown, Sketch(entry.fingerprint, entry.size), urls):
         _declare(changes, host, shown)
+        host.queues.lower_barren(0)  # No pattern was to blame.
         failures.of_host(changes, host, Failure.NOTICE, NOTICE)
     else:
         failures.answered(host, changes.now)
@@ -52,7 +53,9 @@ def count_answer(
     repeat = host.answers.count(shown.fingerprint, before.key, has_new_links=new_links > 0)
     if not repeat:
         return
-    is_page = is_logged and shown.size and decision.outcome is not Outcome.SOFT_404
+    # A wiki shows one noindex page, such as its login form, at many URLs.
+    is_usual = decision.outcome in (Outcome.SOFT_404, Outcome.NOINDEX) and not shown.says_so
+    is_page = is_logged and shown.size and not is_usual
     looks_like_one = is_page and not repeat.has_own_links and is_notice(shown, None, MANY_URLS)
     if repeat.urls < MANY_URLS:
         if looks_like_one and repeat.urls >= _FEW_URLS:

@@ -69,9 +69,12 @@ class Politeness:
             opens_at = self._opens_at(changes, limit)
             line_end = self._line_ends.get(limit.rate_limit) or 0
             spacing = limit.gap / limit.most_counted
-            if opens_at <= now and (host.timing.has_turn or line_end <= now):
+            # If each went to the end of the line, all names on a server would get their rules
+            # before any gave a page.
+            keeps_place = host.timing.is_preparing
+            if opens_at <= now and (keeps_place or host.timing.has_turn or line_end <= now):
                 continue
-            if host.timing.has_turn and opens_at < now + spacing:
+            if keeps_place or (host.timing.has_turn and opens_at < now + spacing):
                 host.timing.wait_until(opens_at)
                 return True
             host.timing.wait_until(max(opens_at, line_end))
@@ -95,6 +98,7 @@ class Politeness:
             if was_sent:
                 rate_limit.resting.append(changes.now + limit.gap)
         if was_sent:
+            host.timing.note_sent(is_preparing=bool(stored and not stored.key))
             self.rest(host, changes.now)
 
     def take_turn(self, changes: Transaction, host: Host, url: str) -> float:

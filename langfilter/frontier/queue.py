@@ -9,6 +9,7 @@ from langfilter.frontier.entries import (
     Found,
     Hint,
     Kind,
+    Listing,
     Origin,
     Outcome,
     Stage,
@@ -25,10 +26,12 @@ from langfilter.frontier.steering.hints import Hinter
 from langfilter.frontier.steering.scores import lane_key
 from langfilter.frontier.steering.traps import Variants
 from langfilter.frontier.store.base import Store, Transaction, batches
+from langfilter.url_kinds import names_an_action
 from langfilter.urls import host_of, without_noise
 
 MOST_HOPS = 10
 
+_UNTIL_A_BETTER_LINK = (Hold.ACTION, Hold.NOFOLLOW, Hold.REPEATING_PATH)
 _FOR_ONE_RUN = (Hold.FAILED, Hold.FORBIDDEN, Hold.NOTICE)
 
 
@@ -38,6 +41,7 @@ class Context(NamedTuple):
     depth: int
     misses: int
     lacks_new_text: bool
+    listing: Listing = Listing.NONE
 
 
 class Queue:
@@ -68,6 +72,8 @@ class Queue:
                     suspicion=self._suspicion(source, context, url) if is_local else Suspicion.NONE,
                     hops=source.hops + 1 if link.kind == Kind.SITEMAP == source.kind else 0,
                     lastmod=link.lastmod,
+                    listing=context.listing,
+                    is_nofollow=link.is_nofollow,
                 )
             )
         return [entry for entry in entries if entry.hops <= MOST_HOPS]
@@ -79,6 +85,7 @@ class Queue:
             return []
         url = without_noise(target)
         is_local = origin_of(url) == source.origin
+        leads_to_action = names_an_action(url) and not names_an_action(source.url)
         entry = Entry(
             url,
             key_of(url),
@@ -90,6 +97,7 @@ class Queue:
             misses=source.misses,
             suspicion=source.suspicion,
             hops=source.hops + 1,
+            listing=Listing.NONE if leads_to_action else source.listing,
         )
         return [entry]
 
@@ -123,7 +131,7 @@ class Queue:
     def place(self, changes: Transaction, entry: Entry) -> Lane:
         """Put an entry at the end of the lane where it belongs in this run."""
         if hold := self._scope.hold_for(entry):
-            return changes.enqueue(entry, LaneKey(hold))
+            return changes.hold(entry, hold)
         if entry.is_refresh:
             purpose = Again.SOURCE if refresh.is_source(entry) else Again.AGED
             return changes.enqueue(entry, LaneKey(purpose), changes.now)
@@ -177,7 +185,9 @@ class Queue:
     def _suspicion(self, source: Entry, context: Context, url: str) -> Suspicion:
         if context.lacks_new_text:
             return Suspicion.NO_NEW_TEXT
-        is_variant = source.kind == Kind.PAGE and self._variants.has_seen_path(url)
+        is_variant = (
+            source.kind == Kind.PAGE and not context.listing and self._variants.has_seen_path(url)
+        )
         return Suspicion.VARIANT if is_variant else Suspicion.NONE
 
     def _hint(self, url: str, link: Found, source: Entry, misses: int) -> Hint:
@@ -209,6 +219,8 @@ class Queue:
             misses=min(known.misses, link.misses),
             suspicion=min(known.suspicion, link.suspicion),
             lastmod=link.lastmod or known.lastmod,
+            listing=max(known.listing, link.listing),
+            is_nofollow=known.is_nofollow and link.is_nofollow,
         )
         if link.kind == Kind.SITEMAP and not known.fetched_at and known.stage == Stage.QUEUED:
             entry = entry._replace(kind=Kind.SITEMAP)
@@ -220,7 +232,12 @@ class Queue:
         is_shallower = self._options.max_depth is not None and entry.depth < known.depth
 
         if isinstance(purpose, Hint):
-            if (entry.hint, entry.suspicion) != (known.hint, known.suspicion):
+            if any(
+                getattr(entry, x) != getattr(known, x) for x in ("hint", "suspicion", "listing")
+            ):
+                self.place(changes, entry)
+        elif purpose in _UNTIL_A_BETTER_LINK:
+            if entry != known and self._scope.hold_for(entry) != purpose:
                 self.place(changes, entry)
         elif purpose == Hold.TOO_DEEP or (entry.stage == Stage.DONE and not link.lastmod):
             # A page that is nearer than was thought is fetched again, since its links are too.

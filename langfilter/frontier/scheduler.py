@@ -11,6 +11,7 @@ from enum import IntEnum
 from functools import partial
 from math import inf
 
+from langfilter import robots
 from langfilter.frontier import placeholders
 from langfilter.frontier.entries import (
     NO_KEY,
@@ -25,17 +26,18 @@ from langfilter.frontier.entries import (
 )
 from langfilter.frontier.failures import Failures
 from langfilter.frontier.hosts import Host
-from langfilter.frontier.hosts.queues import Again, Hold, Lane, LaneKey
+from langfilter.frontier.hosts.queues import Again, Hold, Lane
 from langfilter.frontier.hosts.timing import StoredLease
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.politeness import Politeness
 from langfilter.frontier.scope import Scope
 from langfilter.frontier.steering.scores import PROMISING, scores_of, unfocused_scores_of
-from langfilter.frontier.steering.traps import is_trap
+from langfilter.frontier.steering.traps import barren_lane, is_trap, try_patterns_again
 from langfilter.frontier.store.base import LEASE, Store, T, Transaction, Turn
 from langfilter.urls import host_of
 
 DISALLOWED = "disallowed by robots.txt"
+ACTION = "names an action, such as edit or login"
 
 _TIER_WIDTH = 1e10  # A priority is a tier's number times this, plus a time or a score.
 _GOOD = 0.5  # Hosts with at least this score are treated alike.
@@ -63,8 +65,8 @@ class Listener:
         pass
 
     # These come before the frontier's own change, so that a kill loses none. They may repeat.
-    def disallowed(self, entry: Entry) -> None:
-        """robots.txt keeps the crawl from a URL, which may have a text."""
+    def withdrawn(self, entry: Entry, reason: str) -> None:
+        """The crawl must keep away from a URL, which may have a text."""
 
     def notice(self, url: str, fingerprint: int) -> None:
         """An answer of this URL's host has turned out to be a notice."""
@@ -101,8 +103,8 @@ class Scheduler:
             result = work(changes)
             for host in list(changes.hosts.values()):
                 changes.turns[host.origin] = self._turn(changes, host)
-            for entry in changes.disallowed:
-                self._listener.disallowed(entry)
+            for entry, hold in changes.withdrawn:
+                self._listener.withdrawn(entry, ACTION if hold == Hold.ACTION else DISALLOWED)
             for url, fingerprint in changes.notices:
                 self._listener.notice(url, fingerprint)
             return result, changes
@@ -121,6 +123,8 @@ class Scheduler:
             if not host.timing.leases:
                 host.health.take_suspects()
                 host.health.drop_check()
+            if self._options.refresh is not None:
+                try_patterns_again(host)
 
     def lease(self) -> Lease | None:
         for _ in range(_MOST_SKIPS):
@@ -296,7 +300,10 @@ class Scheduler:
             return None
         [entry] = entries
         if hold := self._scope.hold_for(entry):
-            changes.enqueue(entry, LaneKey(hold))
+            changes.hold(entry, hold)
+            return None
+        if not self._options.follow_traps and (waiting := barren_lane(host, entry)):
+            changes.enqueue(entry, waiting)
             return None
         if self._scope.needs_robots(host, changes.now):
             url, hops = host.timing.robots_redirect or (f"{origin}/robots.txt", 0)
@@ -305,10 +312,14 @@ class Scheduler:
             if entry.hint == Hint.GUESS:
                 changes.save(changes.dequeue(entry))
                 return None
-            changes.enqueue(entry.without_text().without_validators(), LaneKey(Hold.DISALLOWED))
-            changes.disallowed.append(entry)
+            changes.hold(entry, Hold.DISALLOWED)
             changes.events.append(Event(entry.url, DISALLOWED))
             return None
+        if self._scope.needs_reservations(host) and self._is_worth_asking(host):
+            url, hops = host.timing.robots_redirect or (origin + robots.TDMREP, 0)
+            if self._scope.allows(host, origin + robots.TDMREP) and not self._scope.excludes(url):
+                return self._begin(changes, host, Entry(url, kind=Kind.TDMREP, hops=hops), score)
+            host.timing.note_reservations(changes.now)
         is_first_home = entry.is_home and not host.answers.controls
         if self._needs_probe(host) and entry.kind == Kind.PAGE and not is_first_home:
             if self._scope.allows(host, url := placeholders.made_up_url(host)):
@@ -316,11 +327,15 @@ class Scheduler:
             host.answers.note_probe(None)
         return self._begin(changes, host, entry, score)
 
-    def _needs_probe(self, host: Host) -> bool:
-        # Most discovered hosts never show the language, so they are not probed until they do.
+    def _is_worth_asking(self, host: Host) -> bool:
+        """Most discovered hosts never show the language, so they get only robots.txt till then."""
         is_chosen = host.queues.is_seed or not self._options.discover
-        is_worth_it = is_chosen or host.answers.has_texts or host.answers.is_worth_a_probe
-        return is_worth_it and not (host.answers.is_probed or host.health.is_in_trouble)
+        may_have_pages = is_chosen and self._scope.covers(host.name)
+        return may_have_pages or host.answers.has_texts or host.answers.is_worth_a_probe
+
+    def _needs_probe(self, host: Host) -> bool:
+        is_due = not (host.answers.is_probed or host.health.is_in_trouble)
+        return is_due and self._is_worth_asking(host)
 
     def _check(self, changes: Transaction, host: Host) -> Lease | None:
         key = host.answers.control()
@@ -360,7 +375,7 @@ class Scheduler:
             self._politeness.enter(changes, host, url, stored._replace(ends_at=changes.now + LEASE))
 
     def _current(self, changes: Transaction, lease: Lease) -> Entry:
-        if lease.kind in (Kind.ROBOTS, Kind.PROBE):
+        if lease.is_for_rules or lease.kind == Kind.PROBE:
             return lease.entry
         # If the lease has lapsed, the URL is back in a lane.
         return changes.dequeue(changes.read([lease.entry.key])[0] or lease.entry)

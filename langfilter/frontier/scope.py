@@ -11,6 +11,7 @@ from langfilter.frontier.hosts.queues import Hold
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.steering.hints import repeats_itself
 from langfilter.frontier.store.base import Store, Transaction
+from langfilter.url_kinds import names_an_action
 from langfilter.urls import host_of, is_within, site_of
 
 
@@ -51,6 +52,8 @@ class Scope:
         if entry.hint == Hint.SEED:
             return None
         is_page = entry.kind == Kind.PAGE
+        if is_page and not entry.listing and names_an_action(url):
+            return Hold.ACTION
         # A site may keep the sitemap that it names on another host.
         if (is_page or entry.hint == Hint.GUESS) and not self.covers(host_of(url)):
             return Hold.OUT_OF_SCOPE
@@ -58,7 +61,10 @@ class Scope:
             return Hold.NOT_INCLUDED
         if options.max_depth is not None and entry.depth > options.max_depth:
             return Hold.TOO_DEEP
-        return Hold.REPEATING_PATH if not options.follow_traps and repeats_itself(url) else None
+        if entry.is_nofollow and not options.follow_nofollow:
+            return Hold.NOFOLLOW
+        is_trusted = options.follow_traps or entry.listing
+        return Hold.REPEATING_PATH if not is_trusted and repeats_itself(url) else None
 
     def is_full(self, changes: Transaction, host: Host) -> bool:
         """Whether a host has had all the pages that it may, over http and https together."""
@@ -72,10 +78,18 @@ class Scope:
         is_outdated = expiry <= now or (is_from_before and self._options.refresh is not None)
         return self._options.obey_robots and is_outdated
 
+    def needs_reservations(self, host: Host) -> bool:
+        read_at, options = host.timing.reservations_read_at, self._options
+        is_outdated = not read_at or (options.refresh is not None and read_at < self._started_at)
+        return options.obey_robots and is_outdated
+
     def rules(self, host: Host) -> robots.Rules:
-        origin, version = host.origin, host.timing.robots_expire_at
+        origin, read = host.origin, self._store.read_robots
+        version = host.timing.robots_expire_at, host.timing.reservations_read_at
         rules = self._rules.get(origin, version)
-        return rules or self._rules.parse(origin, self._store.read_robots(origin), version)
+        return rules or self._rules.parse(
+            origin, read(origin), read(origin + robots.TDMREP), version
+        )
 
     def allows(self, host: Host, url: str) -> bool:
         return not self._options.obey_robots or self.rules(host).allows(url)

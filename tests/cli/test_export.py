@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -85,3 +86,11 @@ def test_a_kill_leaves_the_old_set_or_the_new_one(tmp_path, out):
 def test_the_demo_ends_with_a_data_set(out):
     assert "Exported" in langfilter("demo", "--out", out).stdout
     assert {row["lang"] for row in Exported(out / "dataset").rows} == {"ja", "mn-Cyrl", "mn-Mong"}
+
+
+def test_the_closing_message_names_a_site_that_lost_most_of_its_text(tmp_path, out):
+    refused = [record(f"https://b.jp/{n}", opt_out="noai" * (n > 0)) for n in range(4)]
+    write_folder(out, [record("/a"), record("/a/print", record("/a")["text"]), *refused])
+    printed = langfilter("export", out, "--out", tmp_path / "set", "-j1").stdout
+    [line] = [line for line in printed.splitlines() if " lost " in line]
+    assert re.fullmatch(r"b\.jp lost 7\d% of its text, mostly to: Opted out of training\.", line)

@@ -2,14 +2,16 @@ import html
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 
 import pytest
 from lxml import etree
 
-from tests.commands import langfilter
-from tests.texts import CHINESE, JAPANESE, MENKSOFT, TRADITIONAL
+from tests.commands import crawl, kept_paths, langfilter
+from tests.texts import CHINESE, JAPANESE, MENKSOFT, TRADITIONAL, japanese, page
+from tests.web import linking
 
 HOSTILE = '"><script>document.title="run"</script><img src=x>{{7*7}}'
 
@@ -60,3 +62,15 @@ def test_in_a_browser(report, tmp_path):
     assert (seen["title"], seen["overflow"]) == ("langfilter: out", False)
     vertical = {text for text, mode in seen["modes"] if mode == "vertical-lr"}
     assert (vertical, len(seen["modes"])) == ({TRADITIONAL, "ᠮᠣᠩᠭᠣᠯ ᠬᠡᠯᠡ ᠪᠣᠯ ᠰᠠᠢᠨ ᠨᠣᠮ᠃ "}, 4)
+
+
+def test_a_pattern_has_an_exclude_and_unchanged_pages_are_not_dropped(serve, out, tmp_path):
+    stories = {f"/%E9%A7%85/{n}": page(japanese(n)) for n in range(3)}
+    site = serve(stories | {"/": linking(japanese(9), *stories)})
+    crawl(out, site.url)
+    assert "Unchanged: 4." in crawl(out, site.url, "--refresh", 0).stdout
+    report = html.unescape((out / "report.html").read_text(encoding="utf-8"))
+    assert ("/駅/0" in report, "<td>unchanged</td>" in report) == (True, False)
+    [exclude] = re.findall(r'>6</td>\s*<td class="n">3</td><td><code>(.*?)<', report)
+    crawl(tmp_path / "again", site.url, *shlex.split(exclude))
+    assert kept_paths(tmp_path / "again") == ["/"]

@@ -4,7 +4,7 @@ from langfilter import read_page, to_unicode
 from langfilter.corpus.non_documents import needs_javascript
 from langfilter.robots import preference_against_training
 from tests.corpus.pages import outcome
-from tests.texts import ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, TRADITIONAL, page
+from tests.texts import ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, TRADITIONAL, japanese, page
 
 SCRIPT = "<script src=/app.js></script>"
 MENU = "<nav><a href=/>Нүүр хуудас</a> <a href=/>Бидний тухай</a> <a href=/>Холбоо барих</a></nav>"
@@ -163,3 +163,31 @@ def test_a_fragment_is_no_page_but_a_whole_range_is():
 def test_pages_that_lack_their_content(body, expected, is_for_a_browser):
     assert reason(page(body)) == expected
     assert needs_javascript(read_page(page(body).encode())) == is_for_a_browser
+
+
+THREAD = "".join(f"<p>{japanese(n)}</p>" for n in range(8))
+BOX = "<form method=post><textarea>{}</textarea></form>"
+
+
+@pytest.mark.parametrize(
+    ("path", "title", "body", "is_form"),
+    [
+        ("w?id=1", "図書館", f"<p>{JAPANESE}</p>{BOX.format(JAPANESE * 9)}", True),
+        ("t/7/reply", "図書館", BOX.format("") + THREAD, True),
+        ("post.php?t=7", "「図書館」への返信", BOX.format("") + THREAD, True),
+        ("t/7/reply", "返信する", THREAD + BOX.format(""), True),
+        ("t/7", "図書館", THREAD + BOX.format("コメントをどうぞ"), False),
+        ("bbs", "掲示板", BOX.format("") + THREAD, False),
+        ("blog/7", "動画の編集", THREAD + BOX.format(""), False),
+        ("guide/edit", "編集", THREAD, False),
+    ],
+)
+def test_a_page_for_editing_or_replying_makes_no_record(path, title, body, is_form):
+    result = outcome(page(body, title), f"http://a.test/{path}")
+    assert (getattr(result, "reason", "") == "form to edit or reply") == is_form
+
+
+def test_a_feed_makes_no_record_and_withdraws_an_older_one():
+    item = f"<item><title>案内</title><description>{JAPANESE}</description></item>"
+    result = outcome(f"<rss><channel>{item}</channel></rss>", content_type="application/rss+xml")
+    assert result.absence.reason == result.reason == "feed"

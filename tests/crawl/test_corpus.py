@@ -22,7 +22,7 @@ from tests.commands import (
     summary,
 )
 from tests.texts import CHINESE, ENGLISH, JAPANESE, japanese, page
-from tests.web import Reply, free_port, linking, redirect
+from tests.web import RULES, Reply, free_port, linking, redirect
 
 
 def chain(length):
@@ -87,7 +87,7 @@ def test_max_pages_counts_the_fetches_of_each_run(serve, out):
     site = serve({"/": linking(JAPANESE, *(f"/{n}" for n in range(30)))} | chain(30))
     for run in (1, 2):
         assert "max-pages" in crawl(out, site.url, "--max-pages", 7).stdout
-        assert len([path for path in site.paths if path != "/robots.txt"]) == 7 * run
+        assert len([path for path in site.paths if path not in RULES]) == 7 * run
 
 
 def test_a_later_run_can_go_deeper(serve, out):

@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from langfilter.crawl.options import command_with
+from langfilter.crawl.secrets import command_words
 from tests.commands import crawl, kept_paths, langfilter, summary
 from tests.texts import ENGLISH, JAPANESE, japanese, page
 from tests.web import Reply, linking
@@ -50,4 +51,7 @@ def test_a_host_has_its_limit_and_is_named_when_it_is_no_longer_a_seed(serve, ou
     ],
 )
 def test_commands(arguments, option, expected):
-    assert command_with(arguments.split(), option) == f"langfilter crawl {expected}"
+    assert (
+        command_with([*command_words(arguments.split(), [])], option)
+        == f"langfilter crawl {expected}"
+    )

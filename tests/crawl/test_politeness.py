@@ -10,7 +10,7 @@ from email.utils import formatdate
 
 from tests.commands import crawl, kept_paths, langfilter, summary
 from tests.texts import ENGLISH, JAPANESE, japanese, page
-from tests.web import Reply, linking, redirect
+from tests.web import RULES, Reply, linking, redirect
 
 
 def star(*paths):
@@ -21,7 +21,7 @@ def test_defaults(serve, out):
     site = serve(star())
     limits = "--max-time", 60
     langfilter("crawl", site.url, "--lang", "ja", "--out", out, "--contact", "a@b.test", *limits)
-    assert site.paths == ["/robots.txt", "/", "/sitemap.xml"]
+    assert site.paths == [*RULES, "/", "/sitemap.xml"]
     assert min(site.gaps) >= 1
     for hit in site.hits:
         assert hit.headers["User-Agent"].startswith("langfilter/")
@@ -42,14 +42,14 @@ def test_a_long_wait_ends_the_run(serve, out):
     later = formatdate(time.time() + 7200, usegmt=True)
     site = serve({"/": Reply(status=503, headers={"Retry-After": later})})
     assert "long wait" in crawl(out, site.url).stderr
-    assert site.paths == ["/robots.txt", "/"]
+    assert site.paths == [*RULES, "/"]
 
 
 def test_hosts_at_one_address_share_its_limit(serve, out):
     site = serve()
     crawl(out, *(site.named(f"h{n}.a.test") for n in range(6)), "--delay", 0.2)
     times = sorted(hit.time for hit in site.hits)
-    assert len(times) == 18
+    assert len(times) == 24
     assert min(later - earlier for earlier, later in zip(times, times[5:], strict=False)) >= 0.2
 
 

@@ -14,7 +14,7 @@ SEEDS = ["https://example.mn/", "http://b.test/x"]
 
 def read(path, text):
     path.write_bytes(text.encode())
-    return read_seeds([], path, WANTED)
+    return read_seeds([], path, WANTED).named
 
 
 @pytest.mark.parametrize("name", ["seeds.txt", "seeds.csv"])
@@ -58,6 +58,6 @@ def test_an_output_folder_gives_the_hosts_that_had_wanted_pages(tmp_path):
     with closing(OutputFolder(tmp_path, ALL)) as folder:
         for url, language in found.items():
             folder.log_text(completed({"url": url, "lang": language, "text": f"{url}."}))
-    assert read_seeds([], tmp_path, WANTED) == ["https://a.test/", "https://a.test/1"]
+    assert read_seeds([], tmp_path, WANTED) == ([], ["https://a.test/", "https://a.test/1"])
     with pytest.raises(LangfilterError, match="no record in mn-Mong"):
         read_seeds([], tmp_path, frozenset({"mn-Mong"}))

@@ -16,7 +16,7 @@ from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.outcomes import Action
 from langfilter.frontier.refresh import StoredPage
 from langfilter.frontier.scheduler import Listener
-from langfilter.robots import Rules
+from langfilter.robots import Rules, reservations_text
 from langfilter.urls import url_id
 
 LANGUAGES = frozenset({"ja"})
@@ -108,7 +108,7 @@ class World(Listener):
     def event(self, event):
         self.events.append(event)
 
-    def disallowed(self, entry):
+    def withdrawn(self, entry, reason):
         self.withdraw(entry.url)
 
     def withdraw(self, url):
@@ -123,7 +123,7 @@ class World(Listener):
         while True:
             while most and self.now < end and (lease := frontier.lease()):
                 if frontier.admit(lease, self.ip_address_of(lease.host)):
-                    most -= lease.kind != Kind.ROBOTS
+                    most -= not lease.is_for_rules
                     page = self._answer(lease)
                     heapq.heappush(under_way, (self.now + page.takes, next(numbers), lease, page))
             wait = frontier.seconds_to_wait() if most and self.now < end else None
@@ -150,7 +150,9 @@ class World(Listener):
 
     def settle(self, frontier, lease, page):
         """Do what the crawl does with a response."""
-        if failure := page.failure or Failure.of_status(page.status):
+        if lease.kind == Kind.TDMREP and not page.failure:
+            frontier.store_reservations(lease, reservations_text(page.text.encode()))
+        elif failure := page.failure or Failure.of_status(page.status):
             cause = "no answer" if page.failure else f"HTTP {page.status}"
             frontier.fail(lease, failure, cause, page.retry_after)
         elif page.location and lease.kind == Kind.ROBOTS:
@@ -177,7 +179,9 @@ class World(Listener):
 
     def _answer(self, lease):
         page = self.override(lease.url) or self.pages.get(lease.url)
-        page = page or (MISSING if lease.url.endswith(("robots.txt", ".xml")) else self.fallback)
+        page = page or (
+            MISSING if lease.url.endswith(("robots.txt", ".json", ".xml")) else self.fallback
+        )
         page = page(lease.url) if callable(page) else page
         if page.etag and page.etag == lease.validators.get("If-None-Match"):
             page = Page(status=304)

@@ -107,7 +107,7 @@ def test_a_short_retry_after_is_waited_for(world):
     world.pages = {HOME: lambda url: next(replies)}
     world.crawl()
     assert world.records == [HOME]
-    assert world.requests[2].start - world.requests[1].end >= 9
+    assert world.requests[3].start - world.requests[2].end >= 9
 
 
 @pytest.mark.parametrize("delay", [0, 1])
@@ -186,7 +186,7 @@ def test_a_few_copies_of_a_page_are_no_notice(world):
 
 def test_a_sites_answer_to_any_url_makes_no_record(world):
     world.pages = star(2)
-    world.pages[HOME].links = [f"/old/{n}" for n in range(20)] + list(world.pages)
+    world.pages[HOME].links = [f"/old/{n}" for n in range(11)] + list(world.pages)
     world.fallback = lambda url: Page(f"{url.removeprefix(HOME[:-1])} はございません。")
     assert not left(world.crawl())
     assert world.current == texts(world.pages)
@@ -224,7 +224,7 @@ def test_an_outage_is_waited_out_within_the_time_limit(local_world, site, silenc
 
 def test_without_a_time_limit_an_outage_is_waited_for_15_minutes(world):
     world.pages = star(20)
-    strike_after(world, 6, REFUSED)
+    strike_after(world, 7, REFUSED)
     assert left(world.crawl()) == {("host is failing: no answer", ""): 17}
     assert 900 <= world.seconds <= 960
 
@@ -232,7 +232,7 @@ def test_without_a_time_limit_an_outage_is_waited_for_15_minutes(world):
 def test_a_host_that_was_first_asked_in_an_outage_is_not_given_up(local_world):
     local_world.pages = star(20) | star(1, "http://b.test/")
     local_world.pages[HOME].links += ("http://b.test/",)
-    strike_after(local_world, 2, REFUSED, seconds=300)
+    strike_after(local_world, 3, REFUSED, seconds=300)
     assert not left(local_world.crawl(discover=True, delay=1))
 
 
@@ -251,7 +251,7 @@ def test_hosts_that_never_answer_starve_nobody(local_world):
     for home in live:
         world.pages |= star(30, home)
     world.override = lambda url: "dead" in url and SILENT
-    frontier = world.crawl(*dead, *live, delay=1, max_time=12)
+    frontier = world.crawl(*dead, *live, delay=1, max_time=13)
     assert left(frontier)["host is failing: robots.txt: no answer", ""] == 200
     assert len(world.records) >= 20 * 10
     assert len(world.fetched(Kind.ROBOTS)) == 220
@@ -275,7 +275,7 @@ def test_the_requests_at_once_are_bounded(world):
     assert len(leases) == 16
     for lease in leases:
         world.settle(frontier, lease, other("no rules"))
-    assert [lease.kind for lease in iter(frontier.lease, None)].count(Kind.PAGE) == 2
+    assert [lease.kind for lease in iter(frontier.lease, None)].count(Kind.TDMREP) == 2
 
 
 def test_a_worker_that_lags_does_not_take_every_host_for_a_slow_one(local_world):

@@ -92,7 +92,7 @@ def test_links():
         "</a><a href=a>案内</a><a href=i><img alt=地図></a><area href=m><iframe src=f></iframe>"
     ).document
     assert (document.base_url("http://a.jp/"), document.frames) == ("http://a.jp/b/", ["f"])
-    assert document.links == [
+    assert [link[:3] for link in document.links] == [
         ("2", "", ""), ("mn", "", "mn"), ("feed", "", ""), ("a", "案内", ""), ("i", "地図", ""),
         ("m", "", ""), ("f", "", ""),
     ]  # fmt: skip

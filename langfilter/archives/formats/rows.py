@@ -12,6 +12,7 @@ from langfilter.archives.formats.streams import CHUNK, Stream
 from langfilter.archives.sources import UNSUPPORTED, Damage, Item
 from langfilter.errors import LangfilterError, missing_extra
 from langfilter.page import SIZE_LIMIT
+from langfilter.urls import without_credentials
 
 Row = tuple[str, Mapping[str, Any]]
 """A place for messages, and the fields."""
@@ -49,13 +50,14 @@ def item_of(place: str, row: Mapping[str, Any]) -> Item | Damage:
     if isinstance(row.get("metadata"), dict):  # As datatrove writes it.
         row = {**row["metadata"], **row}
     fields: dict[str, Any] = {name: _string(row[name]) for name in _KEPT_FIELDS if name in row}
+    fields["canonical_url"] = without_credentials(fields.get("canonical_url", ""))
     fields["published_at"] = row.get("published_at")
     if "lang_share" in row:  # One of our own records.
         fields |= {k: row[k] for k, kind in _OWN_MEASURES.items() if isinstance(row.get(k), kind)}
     return Item(
         place,
         _string(row["text"]),
-        url=_string(row.get("url")).strip(),
+        url=without_credentials(_string(row.get("url")).strip()),
         date=next(filter(None, map(row.get, _DATE_FIELDS)), None),
         title=_string(row.get("title")),
         fields=fields,

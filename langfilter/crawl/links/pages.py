@@ -62,7 +62,7 @@ class LinkReader:
             if not target or not self._covers(host_of(target)):
                 continue
             if (kind := kind_of(target)) is not None:
-                yield Found(target, link.text, link.hreflang, kind)
+                yield Found(target, link.text, link.hreflang, kind, is_nofollow=link.is_nofollow)
 
     def _unseen(self, links: Iterable[Link], base: str, context: Hashable) -> Iterator[Link]:
         """Most links are repeats, so they go before any work is spent on them."""

@@ -1,5 +1,8 @@
 """Naming the ways in which a download fails."""
 
+import re
+import socket
+import ssl
 from typing import NamedTuple
 
 from scrapy.exceptions import IgnoreRequest
@@ -7,6 +10,12 @@ from scrapy.exceptions import IgnoreRequest
 from langfilter.crawl.network.bodies import CutBody
 from langfilter.crawl.network.guard import PrivateAddress
 from langfilter.frontier.entries import Failure
+
+UNEXPECTED = "error in a middleware"
+PROXY_REFUSED = "the proxy wants a password (HTTP 407)"
+
+_NETWORK_ERRORS = (ConnectionError, TimeoutError, socket.gaierror, ssl.SSLError)
+_NETWORK_PACKAGES = ("twisted", "OpenSSL", "service_identity", "idna", "scrapy", "h2", "httpx")
 
 
 class Diagnosis(NamedTuple):
@@ -28,6 +37,8 @@ def diagnose(error: BaseException) -> Diagnosis:
     message = str(error) or name
     if isinstance(error, PrivateAddress):
         return Diagnosis(Failure.PRIVATE_ADDRESS, "private address", message)
+    if "TunnelError" in chain and re.search(r"\b407\b", chain):
+        return Diagnosis(Failure.PROXY_REFUSED, PROXY_REFUSED, "")
     if isinstance(error, CutBody):
         return Diagnosis(Failure.BROKEN, "cut body", message)
     if problem := _certificate_problem(chain):
@@ -36,12 +47,17 @@ def diagnose(error: BaseException) -> Diagnosis:
         return Diagnosis(Failure.NO_ANSWER, "timeout", message)
     if "ParseError" in chain or name in ("BadGzipFile", "error", "ZstdError"):
         return Diagnosis(Failure.BROKEN, "unreadable response", message)
-    return Diagnosis(Failure.NO_ANSWER, "connection failed", message)
+    package = type(error).__module__.partition(".")[0]
+    if package in _NETWORK_PACKAGES or type(error) is OSError or isinstance(error, _NETWORK_ERRORS):
+        return Diagnosis(Failure.NO_ANSWER, "connection failed", message)
+    return Diagnosis(Failure.BROKEN, UNEXPECTED, repr(error))
 
 
 def _certificate_problem(message: str) -> str | None:
-    if "certificate verify failed" in message:
-        return "the certificate is self-signed, expired or from an unknown authority"
     if "VerificationError" in message or "CertificateError" in message:
         return "the certificate is for another host"
+    if "MissingIssuer" in message:
+        return "the server sends no intermediate certificate, or its authority is unknown"
+    if "certificate verify failed" in message:
+        return "the certificate is self-signed, expired or from an unknown authority"
     return None

@@ -56,7 +56,7 @@ class AddressGuard:
     ) -> None:
         """:param admit: Is told a request's IP address, and may raise to hold the request back."""
         self._allow_private = options.allow_private
-        self._seeds = {endpoint_of(seed) for seed in options.seeds}
+        self._seeds = {endpoint_of(seed) for seed in {*options.seeds} - options.found_seeds}
         self._timeout = timeout
         self._admit = admit
         self._known_only_to_proxy: LruCache[str, bool] = LruCache(_MOST_REMEMBERED)

@@ -9,6 +9,7 @@ import inspect
 import re
 import ssl
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from typing import Any
 import certifi
 import scrapy
 import twisted
-from OpenSSL import crypto
+from OpenSSL import SSL, crypto
 from scrapy.core.downloader import contextfactory
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
@@ -50,7 +51,7 @@ try:
         TransportProxyProducer,
     )
     from twisted.web.client import _HTTP11ClientFactory
-    from twisted.web.http import _IdentityTransferDecoder
+    from twisted.web.http import _ChunkedTransferDecoder, _IdentityTransferDecoder
 except ImportError as error:
     raise UntestedVersions(str(error)) from None
 
@@ -61,6 +62,8 @@ _PRIVATE_ATTRIBUTES: dict[Any, list[str]] = {
     HTTP11ClientProtocol: ["_parser"],
     HTTPParser: ["_partialHeader", "allHeadersReceived", "switchToBodyMode"],
     TransportProxyProducer: ["_producer"],
+    HTTPClientParser: ["_transferDecoders"],
+    _ChunkedTransferDecoder: ["_buffer", "_start", "_dataReceived_CHUNK_LENGTH"],
     _IdentityTransferDecoder: ["contentLength"],
 }
 # Before Scrapy had settings for TLS versions, its public ``tls_ciphers`` was all that is needed.
@@ -71,6 +74,9 @@ _COST_OF_A_LINE = 100  # Bytes. Older Twisted takes quadratic time over many sho
 _SILENCE_AT_THE_END = 2.0  # Seconds.
 _STATUS = re.compile(rb"\s*HTTP/?\s*(1\.0)?\S*\s+(\d{3})", re.I)
 _HEADER = re.compile(rb"([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)", re.S)
+_PADDED_CHUNK_SIZE = re.compile(rb"[ \t]*([0-9a-fA-F]+)[ \t]+(?=[;\r])")
+# https://docs.openssl.org/3.0/man3/SSL_CTX_set_options/
+_LEGACY_SERVER_CONNECT = 0x4
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)
 
 
@@ -113,6 +119,13 @@ class _Client(HTTP11ClientProtocol):
         return answer
 
 
+class _Chunks(_ChunkedTransferDecoder):
+    def _dataReceived_CHUNK_LENGTH(self) -> bool:
+        if padded := _PADDED_CHUNK_SIZE.match(self._buffer):
+            self._buffer[: padded.end()], self._start = padded[1], 0
+        return super()._dataReceived_CHUNK_LENGTH()
+
+
 class _Parser(HTTPClientParser):
     """Skips the header lines that it cannot read, and takes Content-Length only as a hint.
 
@@ -120,6 +133,7 @@ class _Parser(HTTPClientParser):
     """
 
     MAX_LENGTH = _LONGEST_HEAD
+    _transferDecoders = {b"chunked": _Chunks}  # noqa: RUF012
     _head_size = 0
     transport: Any
 
@@ -196,15 +210,46 @@ class _VerifyingPolicy:
     def __init__(self, scrapys_policy: Any) -> None:
         self._scrapys_policy = scrapys_policy
 
-    def creatorForNetloc(self, hostname: bytes, port: int) -> IOpenSSLClientConnectionCreator:
+    def creatorForNetloc(self, hostname: bytes, port: int) -> Any:
         if _HAS_TLS_VERSIONS:
             options = self._scrapys_policy._get_cert_options_kwargs()
         else:
             options = {"acceptableCiphers": self._scrapys_policy.tls_ciphers}
-        creator: IOpenSSLClientConnectionCreator = optionsForClientTLS(
+        creator = optionsForClientTLS(
             hostname.decode("ascii"), trustRoot=_trusted_roots(), extraCertificateOptions=options
         )
-        return creator
+        return _ConnectionCreator(creator)
+
+
+@implementer(IOpenSSLClientConnectionCreator)
+class _ConnectionCreator:
+    def __init__(self, verifying: Any) -> None:
+        self._verifying = verifying
+
+    def clientConnectionForTLS(self, tlsProtocol: Any) -> Any:
+        connection = self._verifying.clientConnectionForTLS(tlsProtocol)
+        # Old servers do not announce secure renegotiation. Browsers still talk to them.
+        connection.set_options(_LEGACY_SERVER_CONNECT)
+        connection.__class__ = _Connection
+        return connection
+
+
+class MissingIssuer(SSL.Error):
+    pass
+
+
+class _Connection(SSL.Connection):
+    def do_handshake(self) -> None:
+        """OpenSSL has one message for all bad certificates. Browsers mend this one themselves."""
+        try:
+            super().do_handshake()
+        except SSL.Error as error:
+            if "certificate verify failed" in str(error):
+                [*chain] = self.get_peer_cert_chain(as_cryptography=True) or ()
+                is_current = chain and chain[0].not_valid_after_utc > datetime.now(UTC)
+                if is_current and len(chain) == 1 and chain[0].issuer != chain[0].subject:
+                    raise MissingIssuer(*error.args) from None
+            raise
 
 
 @cache

@@ -19,11 +19,8 @@ _EXAMPLES, _EXAMPLE_LINES = 8, 12
 _CUT = "{lines:,} lines of {characters:,} characters, from {pages:,} pages"
 
 REPEATED_LINES = "Lines that a site repeats"
-_CAPTURES, _COPIES, _QUOTES = LOSES_NO_TEXT = (
-    "Older captures and gone pages",
-    "Copies of a text",
-    "Pages that only quote others",
-)
+_CAPTURES, _COPIES = "Older captures and gone pages", "Copies of a text"
+_QUOTES = "Pages that only quote others"
 _OPT_OUTS, _NEAR_DUPLICATES, _JUNK = "Opted out of training", "Near-duplicates", "Junk"
 STAGE_OF = {
     **{reason: _CAPTURES for reason in DropReason if reason.step is Step.CAPTURES},

@@ -13,7 +13,6 @@ from langfilter.corpus.files import to_line
 from langfilter.export.arrays import Array, key_of, look_up
 from langfilter.export.options import DropReason, ExportOptions, Step
 from langfilter.export.output.report import (
-    LOSES_NO_TEXT,
     REPEATED_LINES,
     STAGE_OF,
     Example,
@@ -167,7 +166,11 @@ def _count(
     funnel.examples.setdefault(reason, []).append(example)
     lines, site = entry.text.split("\n"), host_without_www(record["url"])
     cut = sum(len(lines[n]) for n in cuts)
-    if site and (stage := STAGE_OF.get(reason, "")) not in LOSES_NO_TEXT:
+    is_elsewhere_on_site = reason is DropReason.QUOTES or (
+        reason.step is Step.NEAR_DUPLICATES and host_without_www(twin_url) == site
+    )
+    if site and reason.step is not Step.CAPTURES and not is_elsewhere_on_site:
+        stage = STAGE_OF.get(reason, "")
         lost = cut if reason is not DropReason.OPTED_OUT else 0
         funnel.site_texts.update(
             {(site, REPEATED_LINES): lost, (site, stage): len(entry.text) - lost}

@@ -9,7 +9,7 @@ WELL           robots.txt fails                                   BACKING_OFF
 TO_BE_CHECKED  A page that has worked before still does           WELL
 TO_BE_CHECKED  That page fails too                                BACKING_OFF
 BACKING_OFF    It has failed too often, or for too long           GIVEN_UP
-any            Its certificate is bad, or its address private     GIVEN_UP
+any            Its certificate, address or proxy is refused       GIVEN_UP
 GIVEN_UP       It fails at the first try of a new run             BACKING_OFF
 any            A page answers                                     WELL
 =============  =================================================  =============

@@ -34,11 +34,17 @@ class Hold(IntEnum):
     DISALLOWED = 49
     NEEDS_JAVASCRIPT = 50
     PDF = 51
+    ACTION = 52
+    NOFOLLOW = 53
 
 
 Purpose = Hint | Again | Hold
 _PURPOSES: dict[int, Purpose] = {each.value: each for each in (*Hint, *Again, *Hold)}
-_NOT_QUEUED = (Hint.GUESS, Hold.GIVEN_UP, Hold.DISALLOWED, Hold.NEEDS_JAVASCRIPT, Hold.PDF)
+_NOT_QUEUED = (
+    *(Hint.GUESS, Hold.GIVEN_UP, Hold.DISALLOWED, Hold.NEEDS_JAVASCRIPT, Hold.PDF),
+    *(Hold.ACTION, Hold.NOFOLLOW),
+)
+_MOST_PATTERNS = 48
 
 
 class LaneKey(NamedTuple):
@@ -82,9 +88,20 @@ class Lane:
         self.without_new_text = self.linking_pages = 0
 
 
+class Yield(NamedTuple):
+    """What the URLs of one pattern have given."""
+
+    barren: float = 0
+    """The answers since the last one that gave a text, or led to one."""
+    has_text: bool = False
+    last_page: int = 0
+    """The fingerprint of the latest page."""
+
+
 @dataclass(slots=True)
 class Queues:
     lanes: dict[LaneKey, Lane] = field(default_factory=dict)
+    patterns: dict[str, Yield] = field(default_factory=dict)
     pushed: int = 0
     """How often a URL has joined a lane. It gives each its place."""
     pages: int = 0
@@ -117,6 +134,19 @@ class Queues:
     def count_page(self) -> None:
         self.pages += 1
 
+    def note_yield(self, pattern: str, given: Yield) -> None:
+        """When the table is full, only a pattern that has shown next to nothing makes room."""
+        if pattern not in self.patterns and len(self.patterns) >= _MOST_PATTERNS:
+            spare = [name for name, x in self.patterns.items() if not x.has_text and x.barren <= 1]
+            if not spare:
+                return
+            del self.patterns[spare[0]]
+        self.patterns[pattern] = given
+
+    def lower_barren(self, most: float) -> None:
+        for pattern, given in self.patterns.items():
+            self.patterns[pattern] = given._replace(barren=min(given.barren, most))
+
     def make_seed(self) -> None:
         self.is_seed = True
 
@@ -133,5 +163,6 @@ class Queues:
         for number, (purpose, section, suspicion, *counts) in enumerate(data["lanes"]):
             key = LaneKey(_PURPOSES[purpose], section, Suspicion(suspicion))
             lanes[key] = Lane(key, number, *counts)
-        data = data | {"lanes": lanes}
+        patterns = {name: Yield(*row) for name, row in data.get("patterns", {}).items()}
+        data = data | {"lanes": lanes, "patterns": patterns}
         return cls(**data)

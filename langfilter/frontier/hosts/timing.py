@@ -30,10 +30,13 @@ class Timing:
     """No request may start before this time, in any run."""
     has_turn: bool = False
     """It has waited in the line of a rate limit, and need not go to its end again."""
+    is_preparing: bool = False
+    """Its last request was for rules or a probe, which give no page."""
     crawl_delay: float = 0
     robots_expire_at: float = 0
     robots_redirect: tuple[str, int] | None = None
-    """Where robots.txt has been redirected to so far, and in how many hops."""
+    """Where a file of rules has been redirected to so far, and in how many hops."""
+    reservations_read_at: float = 0
 
     def wait_until(self, time: float) -> None:
         self.ready_at = max(self.ready_at, time)
@@ -46,6 +49,12 @@ class Timing:
 
     def note_request(self, now: float) -> None:
         self.served_at, self.has_turn = now, False
+
+    def note_sent(self, *, is_preparing: bool) -> None:
+        self.is_preparing = is_preparing
+
+    def note_reservations(self, now: float) -> None:
+        self.reservations_read_at, self.robots_redirect = now, None
 
     def note_speed(self, *, is_prompt: bool) -> None:
         self.is_prompt = is_prompt

@@ -19,6 +19,7 @@ _ANYTHING_NEW = 0.3  # The score of a page with a single new word.
 
 _STOPS = bytes.maketrans(SPACED_STOPS.encode(), b"\0" * len(SPACED_STOPS))
 _ASCII = bytes(set(range(0x80)) - set(f"\n{SPACED_STOPS}".encode()))
+_OTHER_DIGITS = re.compile("[０-９᠐-᠙]")
 _WORD_WITH_DIGIT = re.compile(rb"\b[A-Za-z]*+\d\w*")
 
 
@@ -37,7 +38,7 @@ class Novelty:
         >>> [novelty.of("a.jp", f"あなたは{n}人目です。", is_wanted=True) for n in (7, 8)]
         [1.0, 0.0]
         """
-        text = text[:_LONGEST_TEXT]
+        text = _OTHER_DIGITS.sub("", text[:_LONGEST_TEXT])
         for stop in UNSPACED_STOPS:
             text = text.replace(stop, ".")
         data = text.encode("utf-8", "replace")

@@ -1,16 +1,19 @@
-"""Telling an endless run of pages that say nothing new from a site that is merely dull.
+"""Telling the URLs that are not worth their requests from a site that is merely dull.
 
-A URL is suspect if only pages without new text link to it, or if only its query differs from an
-earlier one's. Only a lane of suspect URLs can be a trap. So the other links of a page with new
-text, and those of a sitemap, are always fetched.
+A URL is suspect if only pages without new text link to it, if only its query differs from an
+earlier one's, or if its pattern is barren. Only a lane of suspect URLs can be a trap. What a
+sitemap lists is never suspect.
 """
 
 import re
 
 from langfilter.caches import LruCache
+from langfilter.frontier.entries import Entry, Hint, Kind, Listing, Outcome, Suspicion
 from langfilter.frontier.hosts import Host
-from langfilter.frontier.hosts.queues import Lane
+from langfilter.frontier.hosts.queues import Lane, LaneKey, Yield
 from langfilter.frontier.steering.novelty import FRESH
+from langfilter.url_patterns import pattern_of
+from langfilter.urls import origin_of
 
 # Pages in a row without new text: in one lane, in all lanes of a host, and the least of any trap.
 _MOST_WITHOUT_NEW_TEXT = 80
@@ -19,6 +22,14 @@ _LEAST_WITHOUT_NEW_TEXT = 8
 _LEAST_LINKING_PAGES = 5  # With fewer, the lane is a finite list and not a trap.
 # Pages in other languages are often the way to wanted ones, so each counts only a tenth.
 _UNWANTED_WEIGHT = 0.1
+
+# Answers in a row that make a pattern barren. With this, the comment feeds of a WordPress blog
+# with 100 posts cost 20 requests and not 110.
+_BARREN_AFTER = 12
+_TRIES_IN_A_REFRESH = 3
+# The pages of an album have one caption and different links, so they get 40 answers.
+_SAME_PAGE_WEIGHT = 0.3
+_NOTHING = (Outcome.MISSING, Outcome.SOFT_404, Outcome.NOINDEX, Outcome.FORM)
 
 _CHOICES = re.compile(r"&|%|//[^/]+(?:/[^/?]*[^\d/?][^/?]*){3}")
 _QUERY_OR_DATE = re.compile(r"\?|[/=-](?:19|2\d)\d\d[-/]?[01]?\d")
@@ -56,7 +67,55 @@ def note_no_new_text(lane: Lane, url: str, *, is_wanted: bool) -> None:
         lane.note_no_new_text(1 if is_wanted or _QUERY_OR_DATE.search(url) else _UNWANTED_WEIGHT)
 
 
+def note_answer(host: Host, before: Entry, done: Entry, outcome: Outcome, *, is_copy: bool) -> None:
+    """Count an answer towards its pattern. One in another language says nothing about it."""
+    pattern, shown = pattern_of(done.url), done.fingerprint
+    given = host.queues.patterns.get(pattern, Yield())
+    is_feed_of_comments = outcome is Outcome.LISTING and not done.is_listing
+    is_redirect = outcome is Outcome.REDIRECT
+    if outcome in _NOTHING or is_feed_of_comments:
+        has_text = given.has_text or before.has_text
+        given = given._replace(barren=0 if has_text else given.barren + 1, has_text=has_text)
+    elif (is_copy or is_redirect) and 0 != shown == given.last_page:
+        given = given._replace(barren=given.barren + _SAME_PAGE_WEIGHT)
+    elif done.has_text:
+        given = Yield(0, True, shown)
+        if not before.has_text and origin_of(done.referrer) == host.origin:
+            _note_led_to_text(host, pattern_of(done.referrer))
+    elif is_redirect and shown:
+        given = given._replace(last_page=shown)
+    else:
+        return
+    host.queues.note_yield(pattern, given)
+
+
+def _note_led_to_text(host: Host, pattern: str) -> None:
+    if given := host.queues.patterns.get(pattern):
+        host.queues.note_yield(pattern, given._replace(barren=0))
+
+
+def try_patterns_again(host: Host) -> None:
+    host.queues.lower_barren(_BARREN_AFTER - _TRIES_IN_A_REFRESH)
+
+
+def barren_lane(host: Host, entry: Entry) -> LaneKey | None:
+    """Return the lane in which a URL must wait for as long as its pattern is barren."""
+    had_text = entry.has_text or entry.outcome in (Outcome.GONE, Outcome.DUPLICATE)
+    is_owed = entry.tries or entry.failed_runs or entry.is_doubted or entry.is_listing
+    is_vouched_for = entry.listing == Listing.SITEMAP or entry.is_home
+    if had_text or is_owed or is_vouched_for or entry.kind != Kind.PAGE:
+        return None
+    pattern = pattern_of(entry.url)
+    return LaneKey(Hint.COLD, pattern, Suspicion.BARREN) if _is_barren(host, pattern) else None
+
+
+def _is_barren(host: Host, pattern: str) -> bool:
+    return host.queues.patterns.get(pattern, Yield()).barren >= _BARREN_AFTER
+
+
 def is_trap(host: Host, lane: Lane) -> bool:
+    if lane.key.suspicion == Suspicion.BARREN and _is_barren(host, lane.key.section):
+        return True
     if lane.without_new_text < _LEAST_WITHOUT_NEW_TEXT or lane.linking_pages < _LEAST_LINKING_PAGES:
         return False
     if lane.without_new_text >= _MOST_WITHOUT_NEW_TEXT:

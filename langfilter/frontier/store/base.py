@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from langfilter.frontier.entries import Entry, Event, Origin, Stage, UrlKey
 from langfilter.frontier.hosts import Host
-from langfilter.frontier.hosts.queues import Lane, LaneKey
+from langfilter.frontier.hosts.queues import Hold, Lane, LaneKey
 from langfilter.frontier.hosts.timing import RateLimit
 
 T = TypeVar("T")
@@ -71,14 +71,14 @@ class Transaction:
         self.added: dict[UrlKey, Slot] = {}
         self.removed: list[Slot] = []
         self.growth = 0
-        self.robots: dict[Origin, str] = {}
+        self.robots: dict[str, str] = {}
         self.sites: set[str] = set()
         self.notes: dict[str, str] = {}
         self.lacks_urls = False
         """A lane is shorter than its host says. Unless the host has changed, data is lost."""
         # These are for the scheduler's listener.
         self.events: list[Event] = []
-        self.disallowed: list[Entry] = []
+        self.withdrawn: list[tuple[Entry, Hold]] = []
         self.notices: list[tuple[str, int]] = []
 
     def load(self, origins: Iterable[Origin]) -> None:
@@ -116,6 +116,13 @@ class Transaction:
         self.save(entry._replace(stage=Stage.QUEUED, lane=lane.number, order=order))
         return lane
 
+    def hold(self, entry: Entry, hold: Hold) -> Lane:
+        """A page that no run may fetch any more is no part of the site's documents."""
+        if hold in (Hold.ACTION, Hold.DISALLOWED) and (entry.fetched_at or hold == Hold.DISALLOWED):
+            self.withdrawn.append((entry, hold))
+            entry = entry.without_text().without_validators()
+        return self.enqueue(entry, LaneKey(hold))
+
     def dequeue(self, entry: Entry) -> Entry:
         """Take an entry out of its lane, if it is in one. The caller saves it."""
         if entry.stage != Stage.QUEUED:
@@ -148,7 +155,8 @@ class Store(ABC):
         """Return the first keys of a lane."""
 
     @abstractmethod
-    def read_robots(self, origin: Origin) -> str: ...
+    def read_robots(self, name: str) -> str:
+        """Return a file of rules. That of an origin is its robots.txt."""
 
     @abstractmethod
     def read_sites(self) -> set[str]:

@@ -204,8 +204,8 @@ class RedisStore(_Keys, Store):
         keys = self._call("zrange", f"lanes:{origin}:{lane}", 0, count - 1)
         return [UrlKey(int(key)) for key in keys]
 
-    def read_robots(self, origin: Origin) -> str:
-        mark, rules = self._call("hmget", "robots", [_MARK, origin])
+    def read_robots(self, name: str) -> str:
+        mark, rules = self._call("hmget", "robots", [_MARK, name])
         self._expect(mark is not None)  # Or everything would seem to be allowed.
         return rules or ""
 

@@ -138,8 +138,8 @@ class SqliteStore(_Tables, Store):
         query = "SELECT key FROM lanes WHERE origin = ? AND lane = ? ORDER BY position LIMIT ?"
         return self._column(query, origin, lane, count)
 
-    def read_robots(self, origin: Origin) -> str:
-        return self._value("SELECT rules FROM robots WHERE origin = ?", origin) or ""
+    def read_robots(self, name: str) -> str:
+        return self._value("SELECT rules FROM robots WHERE origin = ?", name) or ""
 
     def read_sites(self) -> set[str]:
         return set(self._column("SELECT site FROM scope"))

@@ -17,6 +17,7 @@ from langfilter.frontier.entries import (
     ForeignData,
     Hint,
     Kind,
+    Listing,
     Origin,
     UrlKey,
     key_of,
@@ -146,6 +147,9 @@ def _entry_of_version_2(row: list[Any]) -> Entry:
         .without_validators()
         ._replace(
             tries=tries,
+            listing=Listing.SITEMAP if entry.hint == Hint.SITEMAP else Listing.NONE,
+            # Each post's feed of comments was taken for a source of new pages.
+            is_listing=entry.is_listing and bool(entry.kind or entry.depth <= 1 or entry.led_to),
             failed_runs=failed_runs,
             # Only the lack of validators shows that a browser may have made its record.
             was_rendered=entry.has_text and not (entry.etag or entry.last_modified),

@@ -34,6 +34,7 @@ class Link(NamedTuple):
     href: str
     text: str = ""
     hreflang: str = ""
+    is_nofollow: bool = False
 
 
 class Document:
@@ -120,7 +121,9 @@ class Document:
         for element in self.root.iter_elements(("a", "area", "link")):
             href = element.attr("href")
             if href is not None and (element.tag != "link" or _leads_to_content(element)):
-                links.append(Link(href, _label(element), element.attr("hreflang") or ""))
+                is_nofollow = "nofollow" in (element.attr("rel") or "").lower()
+                hreflang = element.attr("hreflang") or ""
+                links.append(Link(href, _label(element), hreflang, is_nofollow))
         return links + [Link(src) for src in self.frames]
 
     @property

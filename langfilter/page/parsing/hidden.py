@@ -18,10 +18,10 @@ _HIDING_CLASSES = frozenset(
     # The common CSS frameworks' names.
     "hidden hide d-none is-hidden invisible sr-only visually-hidden visuallyhidden "
     "screen-reader-text screen-reader-only element-invisible show-for-sr "
-    # Not hidden, but no part of the text: edit links, a masked e-mail address, the second copy of
-    # a formula, and icons that a font draws from their names.
-    "mw-editsection editsection headerlink __cf_email__ katex-html material-icons "
-    "material-symbols-outlined".split()
+    # Not hidden, but no part of the text: edit and skip links, the address on a printed page, a
+    # masked e-mail address, the second copy of a formula, and icons drawn from their names.
+    "mw-editsection editsection printfooter mw-jump-link headerlink __cf_email__ katex-html "
+    "material-icons material-symbols-outlined".split()
 )
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?!hidden)")
 # A long style sheet is a framework's, and its rules depend on the state of the page.

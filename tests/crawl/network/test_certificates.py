@@ -1,8 +1,11 @@
 import ssl
+from types import SimpleNamespace
 
 import pytest
 import trustme
+from OpenSSL import SSL
 
+from langfilter.crawl.network.handler import _ConnectionCreator
 from tests.commands import ROOT, crawl, records
 from tests.texts import japanese, page
 
@@ -61,3 +64,24 @@ def test_the_ciphers_of_the_settings_are_used_with_verification(serve, out, tmp_
         env = {"SSL_CERT_FILE": f"{tmp_path}/root.pem"}
         crawl(out, url, "-s", setting, "--max-time", 2, env=env)
         assert len(records(out)) == count
+
+
+def test_a_missing_intermediate_certificate_is_named(serve, out, tmp_path):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.cert_pem.write_to_path(tmp_path / "root.pem")
+    issued = authority.create_child_ca().issue_cert("a.test")
+    (leaf := tmp_path / "leaf.pem").write_bytes(
+        issued.private_key_pem.bytes() + issued.cert_chain_pems[0].bytes()
+    )
+    tls.load_cert_chain(leaf)
+    url = serve(tls=tls).named("a.test")
+    result = crawl(out, url, env={"SSL_CERT_FILE": f"{tmp_path}/root.pem"})
+    assert "sends no intermediate certificate" in result.stdout
+
+
+def test_a_server_need_not_announce_secure_renegotiation():
+    """No server in Python can leave that out, so only the option is checked."""
+    connection = SSL.Connection(SSL.Context(SSL.TLS_METHOD))
+    verifying = SimpleNamespace(clientConnectionForTLS=lambda protocol: connection)
+    assert not connection.set_options(0) & 0x4
+    assert _ConnectionCreator(verifying).clientConnectionForTLS(None).set_options(0) & 0x4

@@ -86,3 +86,12 @@ def test_the_titles_of_other_pages_are_a_list(exported, title):
     titles = numbered(title).split("\n")
     pages = [record(f"/{n}", title=title) for n, title in enumerate(titles)]
     assert exported([record("/all", *titles), *pages]).reasons == {"/all": LIST}
+
+
+def test_prose_from_before_the_war_is_no_list(exported):
+    topics = "図書 船舶 道路 学校 郵便 鉄道 森林 河川".split()
+    lines = [
+        f"{x}ニ関スル事務ハ町長之ヲ掌リ其ノ費用ハ町ノ負担トス但シ特別ノ事情アルトキハ此ノ限ニ在ラズ"
+        for x in topics
+    ]
+    assert not exported([record("/law", *lines)]).removed

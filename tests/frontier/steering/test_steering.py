@@ -90,6 +90,7 @@ def test_errors_and_redirects_are_no_evidence(world):
 def test_a_queued_link_is_promoted(world, carrier):
     far = [Found(f"/x/{n}", "English") for n in range(20)]
     world.pages = {HOME: other("home", *far, "/carrier"), f"{HOME}carrier": carrier}
+    world.fallback = other
     world.crawl(delay=1)
     assert world.fetched()[:3] == [HOME, f"{HOME}carrier", f"{HOME}x/19"]
     assert len(world.fetched()) == 22
@@ -154,7 +155,7 @@ def test_a_trap_is_left_and_the_site_is_not(local_world, trap, focus):
     frontier = local_world.crawl(focus=focus, most=400)
     assert chain(20).keys() <= set(local_world.records)
     assert len(local_world.fetched()) <= 22 + 135
-    assert list(left(frontier)) == [TRAP]
+    assert {(why[:5], option) for why, option in left(frontier)} == {("trap:", "--follow-traps")}
 
 
 def test_a_token_on_every_link_costs_few_fetches(local_world):
@@ -182,7 +183,7 @@ def test_a_trap_does_not_crowd_out_stories_of_the_same_script(local_world, name,
     shop = "/index.php?page=shop"
     local_world.pages = {url: wanted(url, shop, *urls[n + 1 : n + 2]) for n, url in enumerate(urls)}
     local_world.fallback = trap
-    assert list(left(local_world.crawl(focus=focus))) == [TRAP]
+    assert {option for _, option in left(local_world.crawl(focus=focus))} == {"--follow-traps"}
     assert set(urls) <= set(local_world.records)
 
 
