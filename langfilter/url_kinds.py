@@ -23,6 +23,7 @@ _LIST = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_POST = re.compile(r"/(?:19|20)\d\d/\d\d/(?:\d+/)*+(?!index\b)[^/?]*[^\d/?]")
 _DOWNLOAD = re.compile(
     r"""
     \.(?: txt | md | rst ) (?:\?|$)
@@ -45,6 +46,14 @@ def names_an_action(url: str) -> bool:
 
 def names_a_list(url: str) -> bool:
     return bool(_LIST.search(_after_the_host(url)))
+
+
+def names_a_post(url: str) -> bool:
+    """
+    >>> [names_a_post(f"http://a.jp/2018/02/{x}") for x in ("28/books/", "28/", "page/2", "index.html")]
+    [True, False, False, False]
+    """
+    return bool(_POST.search(_after_the_host(url))) and not names_a_list(url)
 
 
 def names_a_download(url: str) -> bool:

@@ -140,7 +140,7 @@ class _Export:
 
         copies, originals = ranking.copies(current)
         reasons[copies], twins[copies] = DropReason.DUPLICATE, originals
-        lengths, signatures = self._clean(reasons, facts["is_list"][decided.latest], opted_out)
+        lengths, signatures = self._clean(reasons, opted_out)
         # Junk goes first. Otherwise a record could lose to a duplicate that is then removed too.
         if not options.keep_near_duplicates:
             finder = TwinFinder(signatures)
@@ -155,7 +155,7 @@ class _Export:
         reasons[current[opted_out[current]]] = DropReason.OPTED_OUT
         return decided
 
-    def _clean(self, reasons: Array, is_list: Array, opted_out: Array) -> tuple[Array, Array]:
+    def _clean(self, reasons: Array, opted_out: Array) -> tuple[Array, Array]:
         """Mark quoting pages and junk. Return each text's length and signature once it is clean."""
         batches, is_live = self._batches, reasons == DropReason.KEPT
 
@@ -166,12 +166,12 @@ class _Export:
                 yield table[is_live[table["page"]]]
 
         grouper = Grouper(self._spool.folder, [x.start for x in batches], self._catalogue.lines)
-        finder = QuotationFinder(grouper, self._facts, is_list, opted_out)
+        finder = QuotationFinder(grouper, self._facts, opted_out)
         rest = finder.find(tables(), lambda at, rows: self._spool.save("taken", batches[at], rows))
         by_line = grouper.by_line("rest", rest)
         counter = LineCounter(grouper, self._facts["site"], finder.lengths, self._options.min_chars)
         tasks = (
-            ToClean(batch, reasons[slice(*batch)], finder.gathers[slice(*batch)], lines)
+            ToClean(batch, reasons[slice(*batch)], finder.roles(slice(*batch)), lines)
             for batch, lines in zip(
                 batches, counter.count(by_line, is_live & ~finder.gathers), strict=True
             )

@@ -11,10 +11,12 @@ from langfilter.export.arrays import Array
 from langfilter.export.options import DropReason, ExportOptions
 from langfilter.export.spool import Batch, Spool, SpooledRecord
 from langfilter.export.steps.duplicates import HASHES, signature
-from langfilter.export.steps.junk import Line, is_cut_short, junk_in
+from langfilter.export.steps.junk import Line, is_cut_short, is_list, junk_in
 from langfilter.export.steps.lines import line_key, sentences_of
+from langfilter.export.steps.quotations import Role
 from langfilter.export.steps.repeated_lines import PageLines, Sharing, sharing_by_page
 from langfilter.text import has_sentence
+from langfilter.url_kinds import names_a_post
 from langfilter.urls import host_without_www
 
 Cuts = dict[int, int]
@@ -27,7 +29,7 @@ _LEAST_OWN_PROSE = 40  # Characters. With less, what is left of a list is its he
 class ToClean(NamedTuple):
     batch: Batch
     reasons: Array
-    gathers: Array
+    roles: Array
     shared_lines: Array
 
 
@@ -53,10 +55,8 @@ def clean_batch(spool: Spool, options: ExportOptions, task: ToClean) -> Cleaned:
     for at, entry in enumerate(spool.entries(batch)):
         if reasons[at] != DropReason.KEPT:
             continue
-        number, gathers = batch.start + at, task.gathers[at]
-        cuts[at], text, reason = _clean(
-            entry, shared.get(number, {}), taken[number], gathers, options
-        )
+        number, role = batch.start + at, Role(task.roles[at])
+        cuts[at], text, reason = _clean(entry, shared.get(number, {}), taken[number], role, options)
         cleaned.reasons[at], cleaned.lengths[at] = reason, len(text)
         if reason is DropReason.KEPT and not options.keep_near_duplicates:
             cleaned.signatures[at] = np.frombuffer(signature(text, entry.record["lang"]), "u1")
@@ -74,7 +74,7 @@ def _clean(
     entry: SpooledRecord,
     shared: dict[int, Sharing],
     taken: dict[int, bool],
-    gathers: bool,
+    role: Role,
     options: ExportOptions,
 ) -> tuple[Cuts, str, DropReason]:
     """:param taken: For each sentence of another page, whether that page has opted out."""
@@ -82,6 +82,7 @@ def _clean(
     site, is_code = host_without_www(url), code_lines(lines)
     page = PageLines(site, entry.title, lines, shared)
     quoted, withheld = _others_lines(site, lines, taken)
+    gathers = role is Role.GATHERER
     cuts = dict.fromkeys(quoted, 0) if gathers else page.repeated(is_code)
     if gathers and _has_no_post(without_lines(entry.text, cuts), options.min_chars):
         if not options.keep_junk:
@@ -98,7 +99,11 @@ def _clean(
         for number, (line, sharing) in enumerate(zip(lines, page.sharing, strict=True))
         if line and number not in cuts
     ]
-    return cuts, text, junk_in(text, rest, url, entry.record["lang"])
+    reason = junk_in(text, rest, entry.record["lang"])
+    # One blog has 32 posts that are mostly links. Its lists show 22, and the URL tells the rest.
+    is_post = role is Role.POST or names_a_post(url)
+    is_junk_list = not (reason or is_post) and is_list(rest, url)
+    return cuts, text, DropReason.LIST if is_junk_list else reason
 
 
 def _others_lines(

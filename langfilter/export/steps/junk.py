@@ -18,6 +18,7 @@ from langfilter.verdict import Reason
 
 _CUT_SHORT = re.compile(rf"(?:…|\.\.\.|{any_phrase('read_more')}|read more)\W{{0,3}}$", re.I)
 _DATE = re.compile(r"\W?(?:20\d\d[-./年]\d\d?[-./月]|\d\d?[/月])\d\d?日?(?:[\s(（\]】][^\t]*)?$")
+_POSTED_AT = re.compile(r"20\d\d[-./年]\d\d?[-./月]\d\d?\D{0,6}\d\d?:\d\d(?::\d\d)?$")
 _PRICE = re.compile(r"\d ?(?:[円₮元]|төг|USD|CNY|MNT|JPY)|[$¥￥€₮] ?\d")
 _SEPARATOR = re.compile(r"[,|/#·•()]")
 _KANA_OR_KANJI = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
@@ -86,7 +87,9 @@ def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
     if _PRICE.search(line):
         return False
     is_teaser = len(line) <= _LONGEST_TEASER and is_cut_short(line)
-    if is_teaser or (len(line) <= _LONGEST_HEADLINE and _DATE.match(line)):
+    if is_teaser or (
+        len(line) <= _LONGEST_HEADLINE and (_DATE.match(line) or _POSTED_AT.search(line))
+    ):
         return True
     if "\t" in line or has_sentence(line):
         return False
@@ -107,17 +110,15 @@ def _is_shaped_like_verse(lines: Sequence[Line]) -> bool:
     return 3 * rhymes >= len(texts) or int(median(map(len, texts))) in _VERSE_LENGTHS
 
 
-def junk_in(text: str, lines: Sequence[Line], url: str, language: str) -> DropReason:
-    """Return the reason to leave a text out, or ``KEPT``."""
+def junk_in(text: str, lines: Sequence[Line], language: str) -> DropReason:
+    """Return the reason to leave a text out, other than that it is a list, or ``KEPT``."""
     damage = sum(map(len, _DAMAGE.findall(text)))
     if damage > max(_FEW_MARKS, _MOST_DAMAGE * len(text)):
         return DropReason.DAMAGED
     prose = [line.text for line in lines if not line.is_code]
     if 2 * sum(map(len, set(prose))) < sum(map(len, prose)):
         return DropReason.REPETITIVE
-    if _is_mostly_foreign(prose, language):
-        return DropReason.FOREIGN
-    return DropReason.LIST if is_list(lines, url) else DropReason.KEPT
+    return DropReason.FOREIGN if _is_mostly_foreign(prose, language) else DropReason.KEPT
 
 
 def _is_mostly_foreign(lines: Sequence[str], language: str) -> bool:

@@ -6,30 +6,44 @@ page that is most nearly one piece, and a page *gathers* if it is made of what b
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 
 import numpy as np
 
 from langfilter.export.arrays import Array, count_in_group, first_of_group, starts_group
 from langfilter.export.steps.lines import LINE, Grouper, shared, with_columns
 
-_ROW = np.dtype([*LINE, ("piece", "u8"), ("owner", "u4"), ("has_owners_title", "?")])
+_ROW = np.dtype(
+    [*LINE, ("piece", "u8"), ("is_listed_title", "?"), ("owner", "u4"), ("has_owners_title", "?")]
+)
 TAKEN = np.dtype([("key", "u8"), ("page", "u4"), ("is_opted_out", "?")])
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # A list of one teaser is one piece, and only its URL tells it from the article.
 _WEIGHT_OF_A_LIST = 0.4
+# Lists show the titles of posts. Without this, a short post lost its lead to a tag page.
+_WEIGHT_IF_LISTED = 2
+_MOST_WITH_ONE_TITLE = 2
 _LEAST_QUOTATION = 20  # Characters.
 # These are shares of a page's characters.
 _MOSTLY, _NEARLY_ALL = 0.5, 0.8
 _ALIKE_IN_LENGTH = 0.75
 
 
+class Role(IntEnum):
+    UNKNOWN = 0
+    POST = 1
+    GATHERER = 2
+
+
 class QuotationFinder:
-    def __init__(self, grouper: Grouper, facts: Array, is_list: Array, opted_out: Array) -> None:
+    def __init__(self, grouper: Grouper, facts: Array, opted_out: Array) -> None:
         self._grouper, self._facts = grouper, facts
-        self._is_list, self._opted_out = is_list, opted_out
+        self._is_list, self._opted_out = facts["is_list"], opted_out
         self.lengths = np.zeros(len(facts), np.int64)
         self.gathers = np.zeros(len(facts), bool)
+        self.is_post = np.zeros(len(facts), bool)
+        """A page that gathers shows it whole, or its title and lead. So it is a post."""
         self._unity = np.ones(len(facts), np.float32)
         """The chance that two characters of a page are in the same piece."""
 
@@ -48,6 +62,10 @@ class QuotationFinder:
             save_taken(number, self._taken(batch))
             yield batch[~self.gathers[batch["page"]]]
 
+    def roles(self, pages: slice) -> Array:
+        """Call it after ``find``."""
+        return np.select([self.is_post[pages], self.gathers[pages]], [Role.POST, Role.GATHERER])
+
     def _measured(self, rows: Array) -> Array:
         np.add.at(self.lengths, rows["page"], rows["length"].astype(np.int64))
         return rows
@@ -60,7 +78,9 @@ class QuotationFinder:
         whole = self.lengths[page].clip(min=1)
         own = whole - count_in_group(pages, rows["length"])
         unity = (own**2 + count_in_group(pages, sizes**2)) / whole**2
-        self._unity[page] = unity * np.where(self._is_list[page], _WEIGHT_OF_A_LIST, 1)
+        is_listed = count_in_group(pages, rows["is_listed_title"]) > 0
+        weight = np.where(is_listed, _WEIGHT_IF_LISTED, 1)
+        self._unity[page] = unity * np.where(self._is_list[page], _WEIGHT_OF_A_LIST, weight)
         return rows
 
     def _with_owners(self, rows: Array) -> Array:
@@ -92,6 +112,11 @@ class QuotationFinder:
             | (count_in_group(pages, is_whole * (1 + is_named)) >= 2)
         )
         self.gathers[page] = gathers
+        beside_title = count_in_group(sources, rows["length"] * ~rows["has_owners_title"])
+        is_shown = is_whole | (
+            is_named & (beside_title >= _LEAST_QUOTATION) & ~self._is_list[owner]
+        )
+        self.is_post[owner[gathers & is_shown]] = True
 
         taken = np.zeros(len(rows), TAKEN)
         taken["key"], taken["page"] = rows["key"], page
@@ -102,6 +127,9 @@ class QuotationFinder:
 def _with_pieces(rows: Array) -> Array:
     rows = with_columns(rows.take(np.argsort(rows["key"])), _ROW)
     starts = starts_group(rows["key"])
+    titled = count_in_group(starts, rows["is_title"])
+    is_elsewhere = (titled <= _MOST_WITH_ONE_TITLE) & (titled < count_in_group(starts))
+    rows["is_listed_title"] = rows["is_title"] & is_elsewhere
     hashes = (rows["page"].astype(np.uint64) + np.uint64(1)) * _MULTIPLIER
     hashes = (hashes ^ (hashes >> np.uint64(29))) * _MULTIPLIER
     rows["piece"] = np.add.reduceat(hashes, np.flatnonzero(starts))[np.cumsum(starts) - 1]

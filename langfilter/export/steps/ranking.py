@@ -17,7 +17,8 @@ RANKED_BY = [
     ("title", "u4"),  # 0 for none.
     ("is_headed", "?"),  # Its title is a line of its text.
     ("is_home", "?"),
-    ("is_list", "?"),
+    ("is_list", "?"),  # By its URL.
+    ("is_mostly_links", "?"),
     ("is_form_or_download", "?"),
     ("has_query", "?"),
     ("url_length", "u4"),
@@ -40,7 +41,8 @@ def ranking_facts(record: Record) -> tuple[int | bytes, ...]:
         key_of(title) >> 32 if title and not is_source else 0,
         f"\n{title}\n" in f"\n{record['text']}\n",
         bool(_HOME_PAGE.fullmatch(url)),
-        names_a_list(url) or record["link_share"] > _MOST_LINKS,
+        names_a_list(url),
+        record["link_share"] > _MOST_LINKS,
         is_source or names_an_action(url) or names_a_download(url),
         "?" in url,
         len(address),
@@ -63,7 +65,7 @@ class Ranking:
             ~is_named,
             ~has_own_title,
             facts["is_form_or_download"][latest],
-            facts["is_list"][latest],
+            facts["is_list"] | facts["is_mostly_links"][latest],
             ~(has_own_title & facts["is_headed"]),
         )
 

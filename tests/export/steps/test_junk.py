@@ -95,3 +95,10 @@ def test_prose_from_before_the_war_is_no_list(exported):
         for x in topics
     ]
     assert not exported([record("/law", *lines)]).removed
+
+
+def test_the_index_of_a_board_is_a_list(exported):
+    lines = [
+        f"{n} これはどうすればよいですか。 たろう 2010年01月{n}日 10:{n}" for n in range(10, 22)
+    ]
+    assert exported([record("/board", *lines)]).reasons == {"/board": LIST}

@@ -52,6 +52,14 @@ def test_an_article_that_quotes_a_little_stays_whole(exported):
     assert exported([record("/a", text), *posts(range(2))]).texts["/a"] == text
 
 
+def test_a_post_that_lists_show_with_its_title_is_no_list(exported):
+    links = "\n".join(f"{heading(n)} [07/{n + 10}]" for n in range(14))
+    digest = record("/july", "七月のまとめ", links, title="七月のまとめ")
+    assert exported([digest, *posts(range(3))]).reasons == {"/july": "list of links or tags"}
+    month = record("/x", digest["text"], *map(post, range(3)))
+    assert exported([digest, month, *posts(range(3))]).reasons == {"/x": QUOTES}
+
+
 def test_keep_junk_keeps_a_list_whole(exported):
     month = record("/x", *map(post, range(3)))
     assert exported([month, *posts(range(3))], keep_junk=True).texts["/x"] == month["text"]
