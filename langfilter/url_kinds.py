@@ -50,7 +50,7 @@ def names_a_list(url: str) -> bool:
 
 def names_a_post(url: str) -> bool:
     """
-    >>> [names_a_post(f"http://a.jp/2018/02/{x}") for x in ("28/books/", "28/", "page/2", "index.html")]
+    >>> [names_a_post(f"http://a.jp/2018/02/{x}") for x in ("9/a/", "9/", "page/2", "index.html")]
     [True, False, False, False]
     """
     return bool(_POST.search(_after_the_host(url))) and not names_a_list(url)

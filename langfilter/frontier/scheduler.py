@@ -32,7 +32,7 @@ from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.politeness import Politeness
 from langfilter.frontier.scope import Scope
 from langfilter.frontier.steering.scores import PROMISING, scores_of, unfocused_scores_of
-from langfilter.frontier.steering.traps import barren_lane, is_trap, try_patterns_again
+from langfilter.frontier.steering.traps import is_drawn_from, is_trap, set_aside, try_patterns_again
 from langfilter.frontier.store.base import LEASE, Store, T, Transaction, Turn
 from langfilter.urls import host_of
 
@@ -253,8 +253,10 @@ class Scheduler:
 
     def _available_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
         lanes = self.open_lanes(changes, host)
+        draws = [x for x in lanes if not self._options.follow_traps and is_drawn_from(host, x)]
+        lanes = [lane for lane in lanes if lane not in draws] if draws else lanes
         if not host.timing.leases:
-            return lanes
+            return lanes or draws
         waiting: tuple[Hint | Again, ...] = _AFTER_THE_SOURCES
         if any(stored.is_listing for stored in host.timing.leases.values()):
             waiting += _AGED
@@ -302,8 +304,7 @@ class Scheduler:
         if hold := self._scope.hold_for(entry):
             changes.hold(entry, hold)
             return None
-        if not self._options.follow_traps and (waiting := barren_lane(host, entry)):
-            changes.enqueue(entry, waiting)
+        if not self._options.follow_traps and set_aside(changes, host, entry):
             return None
         if self._scope.needs_robots(host, changes.now):
             url, hops = host.timing.robots_redirect or (f"{origin}/robots.txt", 0)

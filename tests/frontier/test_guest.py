@@ -51,10 +51,10 @@ def test_a_nofollow_link_waits_for_a_plain_one_or_the_option(world):
 @pytest.mark.parametrize(
     ("pattern", "answer", "most"),
     [
-        ("w?title={}&action=history", NOINDEX, 12),
-        ("old/{}", MISSING, 12),
-        ("members/{}", wanted("log in first", "/"), 41),
-        ("members/{}", Page(location="/enter"), 41),
+        ("w?title={}&action=history", NOINDEX, 17),
+        ("old/{}", MISSING, 17),
+        ("members/{}", wanted("log in first", "/"), 46),
+        ("members/{}", Page(location="/enter"), 46),
     ],
 )
 def test_a_pattern_that_gives_nothing_is_left(local_world, pattern, answer, most):
@@ -67,18 +67,22 @@ def test_feeds_of_comments_are_left_and_come_last_in_a_refresh(local_world):
     world, posts = local_world, [f"{HOME}post-{n}/" for n in range(40)]
     world.pages = {HOME: wanted("home", *posts)} | {url: wanted(url, "feed/") for url in posts}
     world.pages |= {f"{url}feed/": Page(links=[url], outcome=Outcome.LISTING) for url in posts}
-    assert left(world.crawl(delay=1)) == {BARREN: 28}
+    assert left(world.crawl(delay=1)) == {BARREN: 23}
     world.crawl(delay=1, refresh=0)
     assert sorted(world.fetched()[1:41]) == sorted(posts)
     assert len(world.fetched()) <= 41 + 3
 
 
-@pytest.mark.parametrize("what_saves_it", ["a text", "copies", "a sitemap", "links", "a language"])
+@pytest.mark.parametrize(
+    "what_saves_it", ["a text", "a draw", "copies", "a sitemap", "links", "a language"]
+)
 def test_a_pattern_stays_open(local_world, what_saves_it):
     world = local_world
     urls = site(world, "a/{}", MISSING)
     if what_saves_it == "a text":
         world.pages[urls[0]] = wanted("first")
+    elif what_saves_it == "a draw":
+        world.pages |= {url: wanted(url) for url in urls[20:]}
     elif what_saves_it == "copies":
         world.pages = star(60) | {url: wanted(f"{HOME}p/{n}") for n, url in enumerate(urls)}
         world.pages[HOME].links += tuple(urls)

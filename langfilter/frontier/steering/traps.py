@@ -6,12 +6,14 @@ sitemap lists is never suspect.
 """
 
 import re
+from zlib import crc32
 
 from langfilter.caches import LruCache
 from langfilter.frontier.entries import Entry, Hint, Kind, Listing, Outcome, Suspicion
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.hosts.queues import Lane, LaneKey, Yield
 from langfilter.frontier.steering.novelty import FRESH
+from langfilter.frontier.store.base import Transaction
 from langfilter.url_patterns import pattern_of
 from langfilter.urls import origin_of
 
@@ -24,8 +26,11 @@ _LEAST_LINKING_PAGES = 5  # With fewer, the lane is a finite list and not a trap
 _UNWANTED_WEIGHT = 0.1
 
 # Answers in a row that make a pattern barren. With this, the comment feeds of a WordPress blog
-# with 100 posts cost 20 requests and not 110.
+# with 100 posts cost about 25 requests and not 110.
 _BARREN_AFTER = 12
+# The first URLs may be untypical: DokuWiki marks its newest pages noindex. So a few of those that
+# wait are drawn at random, once the host has nothing else to fetch.
+_LEFT_AFTER = _BARREN_AFTER + 5
 _TRIES_IN_A_REFRESH = 3
 # The pages of an album have one caption and different links, so they get 40 answers.
 _SAME_PAGE_WEIGHT = 0.3
@@ -73,11 +78,18 @@ def note_answer(host: Host, before: Entry, done: Entry, outcome: Outcome, *, is_
     given = host.queues.patterns.get(pattern, Yield())
     is_feed_of_comments = outcome is Outcome.LISTING and not done.is_listing
     is_redirect = outcome is Outcome.REDIRECT
+    is_drawn = host.queues.lane_at(before.lane).key.suspicion == Suspicion.BARREN
+
+    def grown(weight: float) -> float:
+        if given.barren >= _BARREN_AFTER:
+            return given.barren + is_drawn
+        return min(_BARREN_AFTER, given.barren + weight)
+
     if outcome in _NOTHING or is_feed_of_comments:
         has_text = given.has_text or before.has_text
-        given = given._replace(barren=0 if has_text else given.barren + 1, has_text=has_text)
+        given = given._replace(barren=0 if has_text else grown(1), has_text=has_text)
     elif (is_copy or is_redirect) and 0 != shown == given.last_page:
-        given = given._replace(barren=given.barren + _SAME_PAGE_WEIGHT)
+        given = given._replace(barren=grown(_SAME_PAGE_WEIGHT))
     elif done.has_text:
         given = Yield(0, True, shown)
         if not before.has_text and origin_of(done.referrer) == host.origin:
@@ -95,26 +107,34 @@ def _note_led_to_text(host: Host, pattern: str) -> None:
 
 
 def try_patterns_again(host: Host) -> None:
-    host.queues.lower_barren(_BARREN_AFTER - _TRIES_IN_A_REFRESH)
+    host.queues.lower_barren(_LEFT_AFTER - _TRIES_IN_A_REFRESH)
 
 
-def barren_lane(host: Host, entry: Entry) -> LaneKey | None:
-    """Return the lane in which a URL must wait for as long as its pattern is barren."""
+def set_aside(changes: Transaction, host: Host, entry: Entry) -> bool:
+    """Move a URL whose pattern is barren to that pattern's lane, and return whether it was."""
     had_text = entry.has_text or entry.outcome in (Outcome.GONE, Outcome.DUPLICATE)
     is_owed = entry.tries or entry.failed_runs or entry.is_doubted or entry.is_listing
     is_vouched_for = entry.listing == Listing.SITEMAP or entry.is_home
     if had_text or is_owed or is_vouched_for or entry.kind != Kind.PAGE:
-        return None
-    pattern = pattern_of(entry.url)
-    return LaneKey(Hint.COLD, pattern, Suspicion.BARREN) if _is_barren(host, pattern) else None
+        return False
+    key = LaneKey(Hint.COLD, pattern_of(entry.url), Suspicion.BARREN)
+    if _barren(host, key) < _BARREN_AFTER or host.queues.lane_at(entry.lane).key == key:
+        return False
+    changes.enqueue(entry, key, order=crc32(f"{entry.key} {entry.fetched_at}".encode()))
+    return True
 
 
-def _is_barren(host: Host, pattern: str) -> bool:
-    return host.queues.patterns.get(pattern, Yield()).barren >= _BARREN_AFTER
+def is_drawn_from(host: Host, lane: Lane) -> bool:
+    return _barren(host, lane.key) >= _BARREN_AFTER
+
+
+def _barren(host: Host, key: LaneKey) -> float:
+    is_set_aside = key.suspicion == Suspicion.BARREN
+    return host.queues.patterns.get(key.section, Yield()).barren if is_set_aside else 0
 
 
 def is_trap(host: Host, lane: Lane) -> bool:
-    if lane.key.suspicion == Suspicion.BARREN and _is_barren(host, lane.key.section):
+    if _barren(host, lane.key) >= _LEFT_AFTER:
         return True
     if lane.without_new_text < _LEAST_WITHOUT_NEW_TEXT or lane.linking_pages < _LEAST_LINKING_PAGES:
         return False
