@@ -178,6 +178,7 @@ def without_www(host: str) -> str:
     return host.removeprefix("www.")
 
 
+@lru_cache(maxsize=16)  # Each step of an export asks for a record's site several times.
 def host_without_www(url: str) -> str:
     """Return the same for a record's URL, which may be in any form, or be a path.
 

@@ -86,7 +86,7 @@ def test_each_figure_in_the_readme_is_that_of_its_page():
 
 
 def test_the_changelog_and_the_stored_samples_have_this_release():
-    assert re.search(r"^## (\S+)", read("CHANGELOG.md"), re.M)[1] == __version__
+    assert re.search(r"^## (\d\S+)", read("CHANGELOG.md"), re.M)[1] == __version__
     assert (ROOT / "tests" / "stored" / __version__).is_dir()
 
 

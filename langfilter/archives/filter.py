@@ -127,7 +127,8 @@ class ArchiveFilter:
         capture = capture._replace(
             headers=headers_of(item), title=item.title, site_opt_out=sites.signal_for(item.url)
         )
-        outcome = record_or_drop(page, self._detector.judge(page), capture, self.languages)
+        verdict = self._detector.judge_for(page, self.languages)
+        outcome = record_or_drop(page, verdict, capture, self.languages)
         if isinstance(outcome, Dropped):
             self._drop(outcome)
             return

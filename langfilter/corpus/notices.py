@@ -23,14 +23,12 @@ _MUCH_LONGER = 2  # Times.
 _SAYS_SO = re.compile(
     any_phrase("maintenance") + "|[维維][护護]中|正在[维維][护護]"
     "|(?:under|for|scheduled|undergoing) maintenance|maintenance (?:mode|in progress)"
-    "|temporarily unavailable|(?:server|site) is (?:too )?busy",
-    re.I,
+    "|temporarily unavailable|(?:server|site) is (?:too )?busy"
 )
 _URL_SAYS_SO = re.compile("maint[ea]|sorry|unavailable", re.I)
 _SAYS_REMOVED = re.compile(
     f"{any_phrase('not_found')}|{any_phrase('removed')}"
-    "|not found|has moved|been (?:removed|deleted)|no longer (?:exists|available)",
-    re.I,
+    "|not found|has moved|been (?:removed|deleted)|no longer (?:exists|available)"
 )
 _NUMBER = re.compile(r"\d+")
 
@@ -56,8 +54,9 @@ def sketch_of(url: str, text: str) -> Sketch:
             text = text.replace(echo, "").replace(unquote(echo), "")
     if size > _LONGEST:
         return Sketch(_fingerprint(text), size)
-    says_so = _SAYS_SO.search(text) is not None
-    may_be_notice = says_so or not _SAYS_REMOVED.search(text)
+    lowered = text.lower()
+    says_so = _SAYS_SO.search(lowered) is not None
+    may_be_notice = says_so or not _SAYS_REMOVED.search(lowered)
     return Sketch(_fingerprint(_NUMBER.sub("", text)), size, may_be_notice, says_so)
 
 

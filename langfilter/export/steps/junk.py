@@ -62,19 +62,22 @@ def is_list(lines: Sequence[Line], url: str) -> bool:
     """Tell a list of links or tags from an article, a table or a poem, with no markup left."""
     has_list_url = names_a_list(url)
     may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
+    most = _MOST_ITEMS_AT_A_LIST_URL if has_list_url else _MOST_ITEMS
+    room = (1 - most) * sum(len(line.text) for line in lines)
     items, others = [], []
     for line in lines:
         is_borrowed = line.is_a_title or (has_list_url and line.is_shared)
         if is_borrowed or (not line.is_code and _is_item(line.text, has_list_url, may_be_verse)):
             items.append(line.text)
-        else:
-            others.append(line.text)
-    share = sum(map(len, items)) / (sum(len(line.text) for line in lines) or 1)
+            continue
+        others.append(line.text)
+        room -= len(line.text)
+        if room <= 0:
+            return False
     if has_list_url:
-        return share > _MOST_ITEMS_AT_A_LIST_URL
+        return bool(items)
     return (
-        share > _MOST_ITEMS
-        and sum(len(item.split()) for item in items) >= _LEAST_ITEMS
+        sum(len(item.split()) for item in items) >= _LEAST_ITEMS
         and sum(len(line) for line in others if has_sentence(line)) < _ARTICLE
     )
 
