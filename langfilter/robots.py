@@ -86,7 +86,7 @@ def reservations_text(body: bytes) -> str:
     """
     try:
         rules = [
-            (quote(rule["location"], safe=_ASCII), str(rule[_TDM_RESERVATION]) in ("1", "True"))
+            (quote(rule["location"], safe=_ASCII), rule[_TDM_RESERVATION] in (1, "1"))
             for rule in json.loads(body[:_PARSED_BYTES])
             if isinstance(rule, dict) and rule.keys() >= {"location", _TDM_RESERVATION}
         ]

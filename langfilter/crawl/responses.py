@@ -142,7 +142,10 @@ class ResponseReader:
             self._attempts.store_reservations(attempt, None)
         else:
             body = response.body if capture.status == 200 else b""
-            self._attempts.store_reservations(attempt, robots.reservations_text(body))
+            text = robots.reservations_text(body)
+            if not text and b'"tdm-reservation"' in body and b"<html" not in body.lower():
+                self._folder.count_error(response.url, "unreadable tdmrep.json", fetched=False)
+            self._attempts.store_reservations(attempt, text)
 
     def _sitemap(self, attempt: Attempt, response: Response, capture: Capture) -> bool:
         """Read a response that is a sitemap, or that stands where one was expected."""

@@ -6,9 +6,11 @@ from pytest_twisted import ensureDeferred
 
 from langfilter import LangfilterError
 from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.logs import read_gone
 from langfilter.corpus.shards import read_records
 from langfilter.languages import ALL
 from tests.addon.crawling import FollowingSpider, run, spider_of, warnings_in
+from tests.export.folders import EVERY_TEXT, Exported
 from tests.texts import JAPANESE, japanese, page
 from tests.web import Reply, free_port, redirect, tree
 
@@ -112,3 +114,15 @@ async def test_a_full_disk_stops_the_crawl(serve, out, monkeypatch, caplog):
     assert outcome.stats["finish_reason"] == "langfilter_cannot_write"
     assert len(site.hits) < 20
     assert ["No space left" in warning for warning in warnings_in(caplog)] == [True]
+
+
+@ensureDeferred
+async def test_a_page_that_has_moved_or_is_missing_is_withdrawn(serve, out, tmp_path):
+    site = serve({"/moves": page(japanese(1)), "/goes": page(japanese(2))})
+    urls = [site.url + path for path in site.pages]
+    await run(FollowingSpider, *urls, LANGFILTER_CORPUS=out)
+    site.pages = {"/moves": redirect("/new", 301), "/new": page(japanese(1))}
+    await run(FollowingSpider, *urls, LANGFILTER_CORPUS=out)
+    assert sorted(gone["reason"] for gone in read_gone(out)) == ["HTTP 404", "moved"]
+    texts = Exported.of([out], tmp_path / "set", **EVERY_TEXT).texts
+    assert texts == {f"{site.url}/new": japanese(1)}

@@ -20,6 +20,7 @@ from langfilter.urls import url_id
 from tests import texts
 from tests.commands import ROOT, records
 from tests.corpus.pages import absence
+from tests.export.folders import Exported, article
 from tests.texts import JAPANESE, japanese, page
 from tests.warcs import response
 
@@ -210,3 +211,27 @@ def test_an_archived_robots_txt_opts_its_site_out(tmp_path):
     pages = [response(path, page(japanese(n)).encode()) for n, path in enumerate(paths)]
     (tmp_path / "a.warc").write_bytes(b"".join([rules, *pages]))
     assert [each["opt_out"] for each in sift(tmp_path / "a.warc")[0]] == ["content-usage", ""]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_order_of_an_archives_captures_does_not_change_the_set(tmp_path, out, seed):
+    def capture(path, month, text, status="200 OK"):
+        block = response(path, page(text).encode(), status=status)
+        return block.replace(b"2024-05", b"2024-0%d" % month)
+
+    one, two, three = (article(n, 6) for n in range(3))
+    captures = [
+        *(capture("/returns", month, x) for month, x in enumerate([one, two, one], 1)),
+        *(capture("/deleted", 1, three), capture("/deleted", 2, "", "404 Not Found")),
+        *(capture("/renamed", 2, three), capture("/renamed", 3, "メンテナンス中です。")),
+        *(capture("/english", 1, two), capture("/english", 2, texts.ENGLISH * 40)),
+    ]
+    random.Random(seed).shuffle(captures)
+    (path := tmp_path / "a.warc").write_bytes(b"".join(captures))
+    with closing(OutputFolder(out, JA)) as folder:
+        list(FilterRun(folder, ArchiveFilter(JA, {}), find_inputs(str(path))).batches(jobs=1))
+    found = Exported.of([out], tmp_path / "set").texts
+    assert {url[13:]: text[:20] for url, text in found.items()} == {
+        "/returns": one[:20],
+        "/renamed": three[:20],
+    }

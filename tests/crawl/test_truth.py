@@ -100,3 +100,11 @@ def test_chunk_sizes_may_be_padded(serve, out, padding):
     chunks = b"".join(b"%x%s\r\n%s\r\n" % (len(x), padding, x) for x in (body[:9], body[9:], b""))
     crawl(out, serve({"/": Raw(head + chunks)}).url)
     assert [each["text"] for each in records(out)] == [JAPANESE]
+
+
+@pytest.mark.parametrize(("end", "opt_out"), [("]", "tdm-reservation"), (",]", "")])
+def test_tdmrep_json_opts_out_or_is_counted_as_unreadable(serve, out, end, opt_out):
+    rules = '[{"location": "/", "tdm-reservation": 1}' + end
+    crawl(out, serve({"/": page(JAPANESE), "/.well-known/tdmrep.json": rules}).url)
+    assert [each["opt_out"] for each in records(out)] == [opt_out]
+    assert list(summary(out)["errors"]) == ([] if opt_out else ["unreadable tdmrep.json"])
