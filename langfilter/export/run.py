@@ -166,7 +166,8 @@ class _Export:
                 yield table[is_live[table["page"]]]
 
         grouper = Grouper(self._spool.folder, [x.start for x in batches], self._catalogue.lines)
-        finder = QuotationFinder(grouper, self._facts, opted_out)
+        twins_follow = not self._options.keep_near_duplicates
+        finder = QuotationFinder(grouper, self._facts, opted_out, twins_follow=twins_follow)
         rest = finder.find(tables(), lambda at, rows: self._spool.save("taken", batches[at], rows))
         by_line = grouper.by_line("rest", rest)
         counter = LineCounter(grouper, self._facts["site"], finder.lengths, self._options.min_chars)

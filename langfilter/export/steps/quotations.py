@@ -23,10 +23,11 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _WEIGHT_OF_A_LIST = 0.4
 # Lists show the titles of posts. Without this, a short post lost its lead to a tag page.
 _WEIGHT_IF_LISTED = 2
+_WEIGHT_IF_OPTED_OUT = 1.25  # In doubt, the text stays out.
 _MOST_WITH_ONE_TITLE = 2
 _LEAST_QUOTATION = 20  # Characters.
 # These are shares of a page's characters.
-_MOSTLY, _NEARLY_ALL = 0.5, 0.8
+_MOSTLY, _NEARLY_ALL, _SURELY_A_TWIN = 0.5, 0.8, 0.85
 _ALIKE_IN_LENGTH = 0.75
 
 
@@ -37,7 +38,12 @@ class Role(IntEnum):
 
 
 class QuotationFinder:
-    def __init__(self, grouper: Grouper, facts: Array, opted_out: Array) -> None:
+    """:param twins_follow: A later step chooses among near-duplicates, and applies the opt-out."""
+
+    def __init__(
+        self, grouper: Grouper, facts: Array, opted_out: Array, *, twins_follow: bool
+    ) -> None:
+        self._twins_follow = twins_follow
         self._grouper, self._facts = grouper, facts
         self._is_list, self._opted_out = facts["is_list"], opted_out
         self.lengths = np.zeros(len(facts), np.int64)
@@ -79,6 +85,7 @@ class QuotationFinder:
         own = whole - count_in_group(pages, rows["length"])
         unity = (own**2 + count_in_group(pages, sizes**2)) / whole**2
         is_listed = count_in_group(pages, rows["is_listed_title"]) > 0
+        unity *= np.where(self._opted_out[page], _WEIGHT_IF_OPTED_OUT, 1)
         weight = np.where(is_listed, _WEIGHT_IF_LISTED, 1)
         self._unity[page] = unity * np.where(self._is_list[page], _WEIGHT_OF_A_LIST, weight)
         return rows
@@ -118,9 +125,10 @@ class QuotationFinder:
         )
         self.is_post[owner[gathers & is_shown]] = True
 
+        is_twin = is_alike & (quoted >= _SURELY_A_TWIN * here) & self._twins_follow
         taken = np.zeros(len(rows), TAKEN)
         taken["key"], taken["page"] = rows["key"], page
-        taken["is_opted_out"] = self._opted_out[owner] & ~is_copy & (quoted >= _LEAST_QUOTATION)
+        taken["is_opted_out"] = self._opted_out[owner] & ~is_twin & (quoted >= _LEAST_QUOTATION)
         return np.asarray(taken[gathers | taken["is_opted_out"]])
 
 

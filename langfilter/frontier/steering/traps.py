@@ -85,7 +85,8 @@ def note_answer(host: Host, before: Entry, done: Entry, outcome: Outcome, *, is_
             return given.barren + is_drawn
         return min(_BARREN_AFTER, given.barren + weight)
 
-    if outcome in _NOTHING or is_feed_of_comments:
+    is_still_nothing = is_drawn and outcome is Outcome.UNCHANGED and not done.has_text
+    if outcome in _NOTHING or is_feed_of_comments or is_still_nothing:
         has_text = given.has_text or before.has_text
         given = given._replace(barren=0 if has_text else grown(1), has_text=has_text)
     elif (is_copy or is_redirect) and 0 != shown == given.last_page:

@@ -75,6 +75,14 @@ def test_no_list_brings_back_a_text_that_has_opted_out(exported, others, options
     assert article(0, 1)[:30] not in everything
 
 
+@pytest.mark.parametrize("keep", [False, True])
+@pytest.mark.parametrize("more", range(1, 5))
+def test_no_near_copy_brings_it_back_either(exported, more, keep):
+    pages = [record("/a", post(0, 10), opt_out="noai", title=heading(0))]
+    pages.append(record("/a/with-comments", post(0, 10), article("comments", more)))
+    assert article(0, 1) not in str(exported(pages, keep_near_duplicates=keep).rows)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_every_sentence_of_a_post_is_in_the_set(exported, seed):
     chance = random.Random(seed)
