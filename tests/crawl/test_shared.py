@@ -80,13 +80,12 @@ def test_an_unreachable_redis_is_one_line(redis_server, out):
 
 
 def test_the_recipe_for_parts_on_ray(serve, tmp_path, ray_on_loopback):
-    """The sites are behind a proxy, since the recipe knows nothing of the mock resolver."""
-    texts = {f"http://site{n}.test/": article(n, 4, "mn-Cyrl") for n in range(2)}
-    proxy = serve({url: page(f"<p>{text}") for url, text in texts.items()})
-    (tmp_path / "seeds.txt").write_text("\n".join(texts))
+    sites = [serve({"/": page(article(n, 4, "mn-Cyrl"))}) for n in range(2)]
+    seeds = [sites[0].url + "/", sites[1].named("localhost") + "/"]
+    (tmp_path / "seeds.txt").write_text("\n".join(seeds))
     [recipe] = blocks((ROOT / "docs/redis.md").read_text(encoding="utf-8"), "python")
     (tmp_path / "recipe.py").write_text(recipe.replace("PARTS = 8", "PARTS = 3"))
-    python("recipe.py", cwd=tmp_path, http_proxy=proxy.url, no_proxy="127.0.0.1", **ray_on_loopback)
-    assert Exported(tmp_path / "dataset").texts.keys() == texts.keys()
-    assert [proxy.paths.count(url) for url in texts] == [1, 1]
+    python("recipe.py", cwd=tmp_path, **ray_on_loopback)
+    assert Exported(tmp_path / "dataset").texts.keys() == set(seeds)
+    assert [site.paths.count("/") for site in sites] == [1, 1]
     assert sorted(len(records(folder)) for folder in tmp_path.glob("parts/*"))[0] == 0

@@ -19,7 +19,7 @@ def test_a_seeds_password_is_nowhere(serve, out, login):
     secrets = "-s", "HTTPAUTH_PASS=SECRET", "-s", "HTTPAUTH_DOMAIN=a.test", "-sLOG_LEVEL=DEBUG"
     result = crawl(out, site.url.replace("//", f"//{login}@"), "--max-depth", 0, *secrets)
     assert kept_paths(out) == ["/"]
-    assert "HTTPAUTH_PASS" in result.stderr
+    assert "Overridden settings" in result.stderr
     assert "SECRET" not in everything(out, result)
 
 

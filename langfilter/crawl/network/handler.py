@@ -1,6 +1,6 @@
 """Scrapy's HTTP handler, made to accept what browsers accept.
 
-Neither Scrapy nor Twisted has a public way to change how a response is parsed or whose
+Scrapy, Twisted and pyOpenSSL have no public way to change how a response is parsed or whose
 certificates are trusted. So every use of their private names is in this module.
 """
 # mypy: allow-untyped-calls
@@ -62,6 +62,7 @@ _PRIVATE_ATTRIBUTES: dict[Any, list[str]] = {
     HTTP11ClientProtocol: ["_parser"],
     HTTPParser: ["_partialHeader", "allHeadersReceived", "switchToBodyMode"],
     TransportProxyProducer: ["_producer"],
+    SSL.Connection: ["_ssl", "_lib"],
     HTTPClientParser: ["_transferDecoders"],
     _ChunkedTransferDecoder: ["_buffer", "_start", "_dataReceived_CHUNK_LENGTH"],
     _IdentityTransferDecoder: ["contentLength"],
@@ -229,9 +230,14 @@ class _ConnectionCreator:
     def clientConnectionForTLS(self, tlsProtocol: Any) -> Any:
         connection = self._verifying.clientConnectionForTLS(tlsProtocol)
         # Old servers do not announce secure renegotiation. Browsers still talk to them.
-        connection.set_options(_LEGACY_SERVER_CONNECT)
+        set_tls_options(connection, _LEGACY_SERVER_CONNECT)
         connection.__class__ = _Connection
         return connection
+
+
+def set_tls_options(connection: Any, options: int) -> int:
+    """Return all that are set. pyOpenSSL 25 has no public method for this."""
+    return int(vars(SSL)["_lib"].SSL_set_options(connection._ssl, options))
 
 
 class MissingIssuer(SSL.Error):

@@ -5,7 +5,7 @@ import pytest
 import trustme
 from OpenSSL import SSL
 
-from langfilter.crawl.network.handler import _ConnectionCreator
+from langfilter.crawl.network.handler import _ConnectionCreator, set_tls_options
 from tests.commands import ROOT, crawl, records
 from tests.texts import japanese, page
 
@@ -83,5 +83,5 @@ def test_a_server_need_not_announce_secure_renegotiation():
     """No server in Python can leave that out, so only the option is checked."""
     connection = SSL.Connection(SSL.Context(SSL.TLS_METHOD))
     verifying = SimpleNamespace(clientConnectionForTLS=lambda protocol: connection)
-    assert not connection.set_options(0) & 0x4
-    assert _ConnectionCreator(verifying).clientConnectionForTLS(None).set_options(0) & 0x4
+    assert not set_tls_options(connection, 0) & 0x4
+    assert set_tls_options(_ConnectionCreator(verifying).clientConnectionForTLS(None), 0) & 0x4
