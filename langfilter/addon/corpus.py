@@ -57,12 +57,12 @@ class CorpusMiddleware:
     def process_response(
         self, request: Request, response: Response, spider: Spider | None = None
     ) -> Response:
-        if robots_url := robots_url_of(request):
-            if response.status == 200:
-                self._opt_outs.note(robots_url, response.body)
-        elif not is_media(request):
-            if response.status == 200:
-                self._opt_outs.note(response.url, response.body)
+        robots_url = robots_url_of(request)
+        if not robots_url and is_media(request):
+            return response
+        if response.status == 200:
+            self._opt_outs.note(robots_url or response.url, response.body)
+        if not robots_url:
             with self._writing():
                 self._record(request, response)
                 self._folder.checkpoint_if_due()

@@ -54,6 +54,10 @@ class Capture(NamedTuple):
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers if key.lower() == name), "")
 
+    @property
+    def is_redirect(self) -> bool:
+        return 300 <= self.status < 400 and self.status != 304 and bool(self.header("location"))
+
     def absence(self, reason: str, sketch: Sketch | None = None, moved_to: str = "") -> Absence:
         time = timestamp(self.fetched_at) if self.fetched_at else ""
         return Absence(without_noise(self.url), time, reason, moved_to, sketch or Sketch())
@@ -125,10 +129,9 @@ def dropped_by_status(capture: Capture) -> Dropped | None:
 
 def redirect_target(capture: Capture) -> str | None:
     """Bytes outside ASCII, as in a Shift_JIS ``Location``, are passed on as they came."""
-    location = capture.header("location")
-    if not (location and 300 <= capture.status < 400 and capture.status != 304):
+    if not capture.is_redirect:
         return None
-    return resolve(capture.url, quote(location, _PRINTABLE, "latin-1", "replace"))
+    return resolve(capture.url, quote(capture.header("location"), _PRINTABLE, "latin-1", "replace"))
 
 
 def absence_of_page(page: Page, capture: Capture, reason: str) -> Absence:

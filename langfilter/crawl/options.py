@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -18,7 +18,7 @@ from langfilter.frontier.options import LIMITS, Declaration, FrontierOptions, at
 from langfilter.languages import parse_languages
 from langfilter.robots import AGENT
 from langfilter.units import parse_size
-from langfilter.urls import endpoint_of, registered_domain
+from langfilter.urls import endpoint_of, registered_domain, without_www
 
 if TYPE_CHECKING:
     from scrapy.settings import BaseSettings
@@ -47,7 +47,7 @@ class Part(NamedTuple):
         >>> [Part(k, 3).has("https://news.example.mn/") for k in (1, 2, 3)]
         [False, False, True]
         """
-        site = registered_domain(endpoint_of(seed)[0].removeprefix("www."))
+        site = registered_domain(without_www(endpoint_of(seed)[0]))
         digest = hashlib.sha256(site.encode()).digest()
         return int.from_bytes(digest[:8]) % self.total == self.number - 1
 
@@ -135,7 +135,7 @@ class CrawlOptions(FrontierOptions):
         arguments: Sequence[str],
     ) -> Self:
         """:param given: By name, each a text, a list of texts, or whether its flag is there."""
-        values = {name: DECLARED[name].read(x) for name, x in given.items() if x not in (None, [])}
+        values = {name: DECLARED[name].read(x) for name, x in given.items()}
         named, found = read_seeds(urls, seeds_file, languages)
         part = values.get("part")
         return cls(
@@ -220,18 +220,20 @@ def command_with(arguments: Sequence[str], flag: str) -> str:
     """
     words = list(arguments)
     if flag in LIMITING_FLAGS:
-        [setting] = [each.declaration.setting for each in DECLARED.values() if each.flag == flag]
-        limit = re.compile(
-            rf"{flag}[=\0].*" + (rf"|(?:--set[=\0]|-s\0?){setting}=.*" * bool(setting))
-        )
-        given, words = words, []
-        while given:
-            if limit.fullmatch(given[0]):
-                del given[0]
-            elif limit.fullmatch("\0".join(given[:2])):
-                del given[:2]
-            else:
-                words.append(given.pop(0))
+        words = list(_without_limit(words, flag))
     elif flag and flag not in words:
         words.append(flag)
     return shlex.join(["langfilter", "crawl", *words])
+
+
+def _without_limit(words: list[str], flag: str) -> Iterator[str]:
+    """Leave out an option, and the ``-s`` setting that stands for it, however they are spelled."""
+    [setting] = [each.declaration.setting for each in DECLARED.values() if each.flag == flag]
+    as_one_word = (f"{flag}=", *([f"--set={setting}=", f"-s{setting}="] if setting else []))
+    pairs = zip(words, [*words[1:], ""], strict=False)
+    for word, following in pairs:
+        sets_it = setting and word in ("-s", "--set") and following.startswith(f"{setting}=")
+        if word == flag or sets_it:
+            next(pairs, None)  # Its value.
+        elif not word.startswith(as_one_word):
+            yield word

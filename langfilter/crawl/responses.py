@@ -65,7 +65,6 @@ class ResponseReader:
         lease, status = attempt.lease, response.status
         attempt.status = status
         capture = capture_of(response, lease.opt_out)._replace(fetched_at=self._run.now())
-        is_redirect = 300 <= status < 400 and status != 304 and capture.header("location")
         is_robots = lease.kind == Kind.ROBOTS
         if status == 407 and response.meta.get("proxy"):
             self._attempts.fail(attempt, Failure.PROXY_REFUSED, PROXY_REFUSED)
@@ -74,11 +73,11 @@ class ResponseReader:
         elif (failure := Failure.of_status(status)) and not (is_robots and status == 403):
             retry_after = capture.header("retry-after")
             self._attempts.fail(attempt, failure, f"HTTP {status}", retry_after=retry_after)
-        elif is_robots and is_redirect:
+        elif is_robots and capture.is_redirect:
             self._attempts.redirect_robots(attempt, redirect_target(capture))
         elif is_robots:
             self._robots(attempt, response)
-        elif is_redirect:
+        elif capture.is_redirect:
             self._archive(attempt)
             attempt.dropped = dropped_by_status(capture)
             target = redirect_target(capture) or ""

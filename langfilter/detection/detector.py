@@ -99,8 +99,9 @@ class Detector:
         With ``judge`` in its place, ``filter --lang mn`` takes 1.4 times as long on the web mix.
         """
         verdict = self.shortcut(page)
-        is_refused = verdict and verdict.language not in wanted
-        return self._finish(page, verdict if verdict and is_refused else self._judge_content(page))
+        if verdict is None or verdict.language in wanted:
+            verdict = self._judge_content(page)
+        return self._finish(page, verdict)
 
     def _judge_opening(self, page: Page) -> Verdict | None:
         if page.unreadable or page.format is Format.TEXT:

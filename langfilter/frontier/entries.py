@@ -327,6 +327,10 @@ class Visit(NamedTuple):
     is_copy: bool = False
     """The folder has its text already."""
 
+    @property
+    def has_record(self) -> bool:
+        return self.version not in ("", NO_TEXT)
+
 
 class Event(NamedTuple):
     """Something that the user should hear of, and that no response shows."""

@@ -2,7 +2,7 @@
 
 Each step is one transaction. A URL that is being fetched is leased, and returns to the queue if
 its lease ends, so a kill at any moment loses nothing. Every lease ends with one call of
-``finish``, ``redirect_robots``, ``store_robots``, ``fail`` or ``release``.
+``finish``, ``redirect_robots``, ``store_robots``, ``store_reservations``, ``fail`` or ``release``.
 """
 
 import json
@@ -14,7 +14,6 @@ from langfilter import robots
 from langfilter.corpus.backlog import Backlog
 from langfilter.frontier import explain, placeholders, refresh
 from langfilter.frontier.entries import (
-    NO_TEXT,
     Entry,
     Event,
     Failure,
@@ -171,8 +170,7 @@ class Frontier:
         entries = self._queue.linked(source, _context(source, visit, decision), links)
         if visit.target:
             # A seed with content of its own has not moved, so it brings in no new site.
-            has_moved = visit.version in ("", NO_TEXT)
-            hint = source.hint if has_moved else max(source.hint, Hint.STRONG)
+            hint = max(source.hint, Hint.STRONG) if visit.has_record else source.hint
             entries += self._queue.moved(source, visit.target, hint)
 
         def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
@@ -346,13 +344,13 @@ def _context(source: Entry, visit: Visit, decision: Decision) -> Context:
     if source.kind == Kind.SITEMAP:  # Its pages count as one link from a site's home page.
         return Context(1, 1, lacks_new_text=False, listing=Listing.SITEMAP)
     misses = 0 if visit.is_wanted else source.misses + 1
+    if visit.is_feed:
+        return Context(source.depth + 1, misses, lacks_new_text=False, listing=Listing.FEED)
     if decision.new_text is not None:
         lacks_new_text = traps.lacks_new_text(source.url, decision.new_text)
     else:
         is_placeholder = decision.outcome is Outcome.SOFT_404 or decision.action is Action.NOTICE
         lacks_new_text = is_placeholder or source.suspicion == Suspicion.NO_NEW_TEXT
-    if visit.is_feed:
-        return Context(source.depth + 1, misses, lacks_new_text=False, listing=Listing.FEED)
     return Context(source.depth + 1, misses, lacks_new_text)
 
 

@@ -75,8 +75,7 @@ def decide(host: Host, entry: Entry, visit: Visit, *, lacks_rules: bool) -> Deci
         return as_read(Action.LOG_ABSENCE)
     if visit.version == entry.version:
         return Decision(Action.LOG_NOTHING, Outcome.UNCHANGED, Outcome.UNCHANGED.value)
-    is_unprobed = not (answers.is_probed or host.health.is_in_trouble)
-    if lacks_rules or (is_unprobed and may_be_missing and shown.may_be_notice):
+    if lacks_rules or (host.is_due_for_a_probe and may_be_missing and shown.may_be_notice):
         return later(Action.PROBE_FIRST, "to be fetched again after the host's other checks")
     outcome = Outcome.CHANGED if earlier else Outcome.KEPT
     return Decision(Action.LOG_TEXT, outcome, outcome.value)
@@ -105,7 +104,7 @@ def entry_when_done(entry: Entry, visit: Visit, decision: Decision, now: float) 
     if visit.outcome is Outcome.UNCHANGED:
         return entry
     entry = entry._replace(
-        moved_to=visit.target if visit.version in ("", NO_TEXT) else "",
+        moved_to="" if visit.has_record else visit.target,
         etag=visit.etag,
         last_modified=visit.last_modified,
         signals=visit.signals,

@@ -91,7 +91,5 @@ def _declare(changes: Transaction, host: Host, shown: Sketch) -> None:
 
 def _keep_for_later(changes: Transaction, host: Host, keys: tuple[UrlKey, ...]) -> None:
     for entry in filter(None, changes.read(list(keys))):
-        is_queued = entry.stage == Stage.QUEUED
-        is_held = is_queued and isinstance(host.queues.lane_at(entry.lane).key.purpose, Hold)
-        if entry.stage != Stage.LEASED and not is_held:
+        if entry.stage != Stage.LEASED and not isinstance(host.queues.purpose_of(entry), Hold):
             hold_against(changes, entry.without_validators(), Failure.NOTICE, NOTICE)

@@ -166,10 +166,10 @@ class Queue:
                     yield freed
 
     def release(self, changes: Transaction, origin: Origin, keys: list[UrlKey]) -> None:
-        lanes = changes.host(origin).queues
+        queues = changes.host(origin).queues
         for entry in filter(None, changes.read(keys)):
-            hold = lanes.lane_at(entry.lane).key.purpose
-            if entry.stage != Stage.QUEUED or not isinstance(hold, Hold):
+            hold = queues.purpose_of(entry)
+            if not isinstance(hold, Hold):
                 continue  # Another worker was first.
             self.place(changes, entry._replace(hops=0) if hold == Hold.GIVEN_UP else entry)
 
@@ -226,15 +226,11 @@ class Queue:
             entry = entry._replace(kind=Kind.SITEMAP)
         if entry != known:
             changes.save(entry)
-        is_queued = entry.stage == Stage.QUEUED
-        lanes = changes.host(entry.origin).queues
-        purpose = lanes.lane_at(entry.lane).key.purpose if is_queued else None
+        purpose = changes.host(entry.origin).queues.purpose_of(entry)
         is_shallower = self._options.max_depth is not None and entry.depth < known.depth
 
         if isinstance(purpose, Hint):
-            if any(
-                getattr(entry, x) != getattr(known, x) for x in ("hint", "suspicion", "listing")
-            ):
+            if _standing(entry) != _standing(known):
                 self.place(changes, entry)
         elif purpose in _UNTIL_A_BETTER_LINK:
             if entry != known and self._scope.hold_for(entry) != purpose:
@@ -257,6 +253,11 @@ class Queue:
                 refresh.queue(changes, entry, has_changed=True)
         elif is_aged and age and refresh.is_vouched_for(entry, entry.lastmod, changes.now):
             changes.save(changes.dequeue(entry)._replace(is_refresh=False))
+
+
+def _standing(entry: Entry) -> tuple[Hint, Suspicion, Listing]:
+    """What decides in which lane a new URL waits."""
+    return entry.hint, entry.suspicion, entry.listing
 
 
 def _stored(changes: Transaction, url: str) -> Entry | None:

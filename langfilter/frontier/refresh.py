@@ -48,8 +48,7 @@ def queue_due(changes: Transaction, entries: list[Entry]) -> None:
         if not entry or entry.fetched_at != seen.fetched_at or entry.stage == Stage.LEASED:
             continue  # Another worker was first.
         host = changes.host(entry.origin)
-        is_queued = entry.stage == Stage.QUEUED
-        if is_queued and host.queues.lane_at(entry.lane).key.purpose != Hold.NEEDS_JAVASCRIPT:
+        if host.queues.purpose_of(entry) not in (None, Hold.NEEDS_JAVASCRIPT):
             continue
         queue(changes, entry)
         if hubs := host.queues.lanes.get(LaneKey(Again.HUB)):

@@ -335,8 +335,7 @@ class Scheduler:
         return may_have_pages or host.answers.has_texts or host.answers.is_worth_a_probe
 
     def _needs_probe(self, host: Host) -> bool:
-        is_due = not (host.answers.is_probed or host.health.is_in_trouble)
-        return is_due and self._is_worth_asking(host)
+        return host.is_due_for_a_probe and self._is_worth_asking(host)
 
     def _check(self, changes: Transaction, host: Host) -> Lease | None:
         key = host.answers.control()

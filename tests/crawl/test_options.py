@@ -4,7 +4,7 @@ import pytest
 from scrapy.settings import Settings
 
 from langfilter import LangfilterError
-from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.options import CrawlOptions, command_with
 
 
 def options(**arguments):
@@ -56,3 +56,15 @@ def test_each_site_falls_into_exactly_one_part():
     assert all(parts)
     for site in sites:
         assert {sum(site in seed for seed in part) for part in parts} == {0, 3}
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        *("--max-depth 1", "--max-depth=1", "-s DEPTH_LIMIT=1"),
+        *("-sDEPTH_LIMIT=1", "--set DEPTH_LIMIT=1", "--set=DEPTH_LIMIT=1"),
+    ],
+)
+def test_the_advised_command_lifts_a_limit_however_it_was_given(limit):
+    words = f"a.mn {limit} -s DNS_TIMEOUT=5".split()
+    assert command_with(words, "--max-depth") == "langfilter crawl a.mn -s DNS_TIMEOUT=5"

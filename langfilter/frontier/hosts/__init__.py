@@ -34,6 +34,10 @@ class Host:
         """Whether the user has named it, or it has given a text."""
         return self.queues.is_seed or self.answers.has_texts
 
+    @property
+    def is_due_for_a_probe(self) -> bool:
+        return not (self.answers.is_probed or self.health.is_in_trouble)
+
     def to_json(self) -> str:
         parts = self.queues, self.timing, self.health, self.answers
         return to_json([self.origin, *(part.to_data() for part in parts)])

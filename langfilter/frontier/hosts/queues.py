@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
-from langfilter.frontier.entries import Hint, Suspicion, set_fields
+from langfilter.frontier.entries import Entry, Hint, Stage, Suspicion, set_fields
 
 
 class Again(IntEnum):
@@ -119,6 +119,10 @@ class Queues:
 
     def lane_at(self, number: int) -> Lane:
         return list(self.lanes.values())[number]
+
+    def purpose_of(self, entry: Entry) -> Purpose | None:
+        """Return what a URL waits for, or ``None`` if it is in no lane."""
+        return self.lane_at(entry.lane).key.purpose if entry.stage == Stage.QUEUED else None
 
     def push(self, key: LaneKey) -> Lane:
         lane = self.lane(key)
