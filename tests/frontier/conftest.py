@@ -1,3 +1,4 @@
+import random
 import shutil
 from contextlib import ExitStack, closing
 
@@ -6,6 +7,12 @@ import pytest
 from langfilter.frontier.store.sqlite import SqliteStore
 from tests.frontier.simulation import LANGUAGES, World
 from tests.redis_server import RedisServer
+
+
+@pytest.fixture(autouse=True)
+def same_chances():
+    """A shared crawl picks by chance among the hosts that are due."""
+    random.seed(0)
 
 
 @pytest.fixture(scope="package")
