@@ -82,6 +82,12 @@ class Phrases:
     """The whole title of a page for editing or replying."""
     loading: str = ""
     read_more: str = ""
+    read_also: str = ""
+    """The label of a link to another article, inside an article."""
+    consent: str = ""
+    """A word for agreeing to something."""
+    age: str = ""
+    """How long ago something was posted."""
     published: str = ""
     other_date: str = ""
     """The label of a date that is not that of publication."""
@@ -135,8 +141,12 @@ _JAPANESE = Language(
         loading="(?:読み?込み?|(?<!ダウン)(?<!アップ)ロード|ローディング)中|読み込んでいます"
         "|(?:しばらく|少々|少し)お待ち(?:ください|下さい)",
         read_more="続きを読む|もっと見る",
+        read_also="関連(?:する)?(?:記事|ニュース)|(?:あわせて|合わせて|併せて)(?:読|お読)\\w{0,6}"
+        "|こちら(?:の記事)?も\\w{0,8}|(?:おすすめ|オススメ|注目)の?記事",
+        consent="同意|承諾|許可",
+        age=r"約? ?\d\d? ?(?:秒|分|時間|日|週間?|[かヶカヵケ]月|年) ?前",
         published="公開|投稿|掲載|配信|発表|公表|作成",
-        other_date="更新|改訂|開催|日時|期間|締切|期限|発売|設立|創業|生年",
+        other_date="更新|改訂|開催|日時|期間|締切|期限|発売|設立|創業|開設|生年|生まれ|誕生",
     ),
 )
 
@@ -162,6 +172,10 @@ _TRADITIONAL = Language(
         in_link=f"[{_TRADITIONAL_LETTERS}]{{2}}",
         in_line=f"[{traditional.LETTERS}]+",
         share_of_line=0.3,
+    ),
+    # "Related", with any ending, and then "news" or "article". The classes are look-alikes.
+    phrases=Phrases(
+        read_also="ᠬ[ᠣᠤ]ᠯᠪ[ᠣᠤ][ᠭᠬ][^ ]{0,12}(?: ᠪ[ᠦᠥ][ᠬᠭ][ᠦᠥ]ᠢ)? (?:ᠮᠡᠳᠡᠭᠡ|ᠨᠡᠶ?ᠢᠲᠡᠯᠡᠯ)[^ :：]{0,8}"
     ),
 )
 
@@ -208,8 +222,12 @@ _CYRILLIC = Language(
         maintenance="засвар(?:ын ажил|тай| үйлчилгээ хий)|ачаалал (?:их|хэт)",
         loading=r"(?:ачаалл?а?ж|ачаалагдаж|уншиж) байна\W*$|түр хүлээ",
         read_more="дэлгэрэнгүй",
+        read_also=r"(?:холбоотой|холбогдох|төстэй|санал болгох) (?:мэдээ(?:лэл)?|нийтлэл)\w{0,4}"
+        r"|(?:мөн|бас|давхар|үүнийг) унш\w+",
+        consent="зөвшөөр",
+        age=r"\d\d? ?(?:секунд|минут|цаг|өд[өр]+|(?:долоо |7 )?хоног|сар|жил)\w{0,3} өмнө",
         published="нийтэл|нийтлэ|огноо",
-        other_date="шинэчл|засвар",
+        other_date="шинэчл|засвар|т[өє]рс[өє]н|байгуулагд",
     ),
 )
 

@@ -20,6 +20,9 @@ _SENTENCE_END = re.compile(
 )
 _BETWEEN_SENTENCES = re.compile(rf"\n|(?<=[{UNSPACED_STOPS}!?…])|(?<=\.) ")
 
+_PDF_SPACE = "\ue003"
+"""What pdf2htmlEX writes for each space. In Japanese it may be a user-defined kanji."""
+
 LINE_BREAK = "\u2028"
 """Stands for a break that the author asked for, until white space has been collapsed."""
 
@@ -59,6 +62,8 @@ def flow(text: str) -> str:
     text = _JUNK.sub("", text).strip()
     if "\n" in text and not text.isascii():
         text = _WRAP.sub("", "\n".join(filter(None, [x.strip(" \t\r") for x in text.split("\n")])))
+    if _PDF_SPACE in text and not _IS_UNSPACED.search(text):
+        text = text.replace(_PDF_SPACE, " ")
     text = squeeze(text.replace("\xa0", " "))
     if LINE_BREAK in text:
         return "\n".join(filter(None, map(str.strip, text.split(LINE_BREAK))))

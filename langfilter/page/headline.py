@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
+from itertools import accumulate
 
+from langfilter.page.days import find_day
 from langfilter.page.parsing.blocks import HEADINGS, Block
 from langfilter.page.parsing.document import Document
 from langfilter.text import flow
@@ -26,17 +29,21 @@ _SITE_NAME_PENALTY = 1.8
 _LINK_PENALTY = 0.3
 _HIDDEN_PENALTY = 0.5
 _LEVEL_SCORES = {"h1": 1.0, "h2": 0.6, "h3": 0.4, "h4": 0.3, "h5": 0.2, "h6": 0.2}
+_OPENING_SHARE = 0.15  # Of a page's prose. Slogans and notices above the content have less.
+_OPENING = 3  # Blocks.
 
 
 def find_headline(document: Document) -> Block | None:
-    """Return the block that best repeats the page's declared title, or else its first ``h1``."""
+    """Return the block that best repeats the declared title, and is not the site's name."""
     declared = [document.title, *document.meta.get("og:title", [])[:1]]
     titles = [key for title in declared if (key := _key(title[:_LONGEST_TITLE]))]
     all_declared, site = " ".join(declared)[: 2 * _LONGEST_TITLE], _site_key(document)
-    parts = _SEPARATOR.split(document.title)
-    last_part = _key(parts[-1]) if len(parts) > 1 else ""
+    parts = _SEPARATOR.split(document.title[:_LONGEST_TITLE])
+    first_part, last_part = (_key(parts[0]), _key(parts[-1])) if parts[1:] else ("", "")
+    blocks = document.layout.blocks
+    content_start = _start_of_headed_content(blocks)
     best, best_score = None, _LEAST_SCORE
-    for block in document.layout.blocks:
+    for index, block in enumerate(blocks):
         if block.size > _LONGEST_HEADLINE:
             continue
         box = block.box
@@ -54,7 +61,14 @@ def find_headline(document: Document) -> Block | None:
         if score + _NAME_BONUS <= best_score:
             continue
         names = f"{box.names} {block.names} {box.parent.names if box.parent else ''}"
-        if _SITE_NAMES.search(names) or (key == last_part and 2 * len(key) < len(titles[0])):
+        if index < content_start and key != first_part and not box.closest("article"):
+            # Above the content's own heading stand the site's name, a link home or a page's id.
+            is_site_name = (
+                key == last_part or tag not in HEADINGS or (tag == "h1" and block.is_link)
+            )
+        else:
+            is_site_name = key == last_part and 2 * len(key) < len(titles[0])
+        if is_site_name or _SITE_NAMES.search(names):
             score -= _SITE_NAME_PENALTY
         elif _HEADLINE_NAMES.search(names):
             score += _NAME_BONUS
@@ -64,10 +78,24 @@ def find_headline(document: Document) -> Block | None:
     return best
 
 
+def _start_of_headed_content(blocks: list[Block]) -> int:
+    """Return where the element starts that holds most of the prose, and a heading over it."""
+    prose = [0.0, *accumulate([0.0 if block.is_heading else block.prose for block in blocks])]
+    opening = bisect_right(prose, _OPENING_SHARE * prose[-1]) - 1
+    heading = next((n for n in reversed(range(opening)) if blocks[n].is_heading), None)
+    if heading is None or not prose[-1]:
+        return 0
+    box = blocks[opening].box
+    while box.parent and (box.start > heading or prose[box.end] - prose[box.start] < prose[-1] / 2):
+        box = box.parent
+    return box.start if any(x.is_heading for x in blocks[box.start : box.start + _OPENING]) else 0
+
+
 def title_of(document: Document, headline: Block | None, content: list[Block]) -> str:
     """Return the headline, or a heading that opens the content, or the ``<title>``."""
     if document.has_boilerplate:
-        opening = (block for block in content[:2] if HEADINGS.get(block.box.tag, 6) <= 3)
+        rank = min([block.box.tag for block in content if block.is_heading], default="")
+        opening = (x for x in content[:2] if x.is_heading and x.box.tag <= max(rank, "h3"))
         if block := headline or next(opening, None):
             return _without_additions(block.text, document.title)
     site, separators = _site_key(document), list(_SEPARATOR.finditer(document.title))
@@ -86,6 +114,10 @@ def _without_additions(headline: str, title: str) -> str:
     declared = [line for line in lines if len(line) > _SHORTEST_PART and line in title]
     if len(declared) == 1 and 2 * len(declared[0]) > len(headline):
         return declared[0]
+    # A board puts a post's number, author and time in one heading with its subject.
+    subject = _SEPARATOR.split(title[:_LONGEST_TITLE])[0]
+    if subject and subject in headline and find_day(headline.replace(subject, "")):
+        return subject
     return flow(" ".join(lines)).lstrip(_BULLETS) or headline
 
 

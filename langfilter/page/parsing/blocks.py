@@ -15,6 +15,7 @@ _SHORT_NOTICE = re.compile(f"{_FILLER}|{_COPYRIGHT}")
 # Sizes are in the letters of ``size_of``.
 _LONGEST_SHORT_NOTICE = 150
 _LEAST_HEADLINE_SIZE = 25
+LABEL_SIZE = 25
 _ALL_LINK = 0.9  # The share of a block's text.
 
 
@@ -54,7 +55,7 @@ class Block:
     text: str
     box: Box
     size: int
-    """See :func:`~langfilter.page.text.size_of`."""
+    """See :func:`~langfilter.text.size_of`."""
     linked: float = 0.0
     """The share of the text that is inside links."""
     links: int = 0
@@ -62,6 +63,12 @@ class Block:
     """The class of the inline element that it starts with."""
     images: int = 0
     """The number of images since the block before."""
+
+    @property
+    def prose(self) -> float:
+        """The size of its unlinked text, less what a label would take."""
+        size = self.size * (1 - self.linked)
+        return size - LABEL_SIZE if size > LABEL_SIZE else 0.0
 
     @property
     def is_heading(self) -> bool:

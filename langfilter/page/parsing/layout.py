@@ -1,14 +1,16 @@
 """Reading a tree as blocks of text, each with the elements that enclose it."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Literal
 
 from turbohtml import Element, Node, Text
 
+from langfilter.page.parsing.ages import may_have_ages, without_ages
 from langfilter.page.parsing.blocks import HEADINGS, Block, Box, Layout, TextKind
 from langfilter.page.parsing.hidden import LINE_KEEPING_CLASSES, is_hiding_class, styled_elements
+from langfilter.page.parsing.stand_ins import is_letter, stand_ins
+from langfilter.page.parsing.tables import gaps_before_cells, holds_data
 from langfilter.text import LINE_BREAK, flow, keep_lines, size_of
 
 # As in a browser, every other element is inline: https://html.spec.whatwg.org/#rendering
@@ -27,15 +29,14 @@ _LIST_TAGS = frozenset({"ul", "ol", "nav", "dl", "menu", "select"})
 _CODE_TAGS = frozenset({"pre", "xmp", "listing"})
 _MEANT_TO_BE_EMPTY = frozenset({"br", "img", "td", "th"})
 _SPECIAL_TAGS = _BLOCK_TAGS | _TEXTLESS_TAGS | {"a", "br", "img", "option"}
+# In these "3 days before" is data, as in a list of cancellation fees.
+_DATA_TAGS = frozenset({"tr", "td", "th", "dt", "dd"}).union(_CODE_TAGS)
 
 # Lengths are in characters.
 _LONGEST_NAMES = 200
 _LONGEST_HIDDEN_LABEL = 300
 _LONGEST_LINK_LABEL = 30
 _MOST_MENU_LINKS = 1000
-_LONGEST_DATA_CELL = 600
-_LAYOUT_IN_CELL = "table, h1, h2, h3, h4, form, pre, blockquote, article, hr"
-_LINE_TAGS = frozenset({"br", "p", "li", "div"})
 _CELL_BREAK = "\ud800"  # No decoded page holds half a surrogate pair.
 
 
@@ -60,6 +61,9 @@ class _Reader:
         self._root = root
         self._hiding_classes = hiding_classes
         self._hidden, self._keeping_lines = styled_elements(root)
+        self._stand_ins = stand_ins(root)
+        self._may_have_ages = may_have_ages(root.text)
+        self._gaps: dict[Element, int] = {}
         self._box = Box("html")
         self._boxes = [self._box]
         self._blocks: list[Block] = []
@@ -105,13 +109,17 @@ class _Reader:
             if self._pieces and tag in _BLOCK_TAGS and not self._in_cell and tag not in _CONTROLS:
                 self._end_block()
             return False
+        if self._stand_ins and element in self._stand_ins:
+            if stand_in := self._stand_ins[element]:
+                self._pieces.append(stand_in)
+            return False
         classes = element.attr("class") or ""
         hidden = element in self._hidden
         if classes and not hidden:
             hidden = is_hiding_class(classes) or bool(
                 self._hiding_classes and self._hiding_classes.intersection(classes.split())
             )
-        if tag in _BLOCK_TAGS and not self._in_cell and not (tag in _CONTROLS and self._in_line()):
+        if tag in _BLOCK_TAGS and not self._in_cell and not self._is_in_line(tag):
             return self._open_box(element, tag, classes, hidden)
         if hidden and len(element.text) <= _LONGEST_HIDDEN_LABEL and not element.find("math"):
             return False
@@ -127,7 +135,9 @@ class _Reader:
     def _open_special(self, element: Element, tag: str, classes: str) -> _Opened:
         pieces = self._pieces
         if tag == "a":
-            if element.attr("href") is None:
+            href = element.attr("href")
+            # A heading that links to its own place is still a heading.
+            if href is None or (self._box.tag in HEADINGS and href.startswith("#")):
                 return None
             if not pieces:
                 self._names = classes or self._names
@@ -138,7 +148,7 @@ class _Reader:
             return self._close_link
         if tag == "img":
             self._images += 1
-            if _is_letter(alt := element.attr("alt") or "", classes):
+            if is_letter(alt := element.attr("alt") or "", classes):
                 pieces.append(alt)
         elif tag in _TEXTLESS_TAGS:
             return False
@@ -151,8 +161,11 @@ class _Reader:
             pieces.append(LINE_BREAK)
         return None
 
-    def _in_line(self) -> bool:
-        return bool(self._pieces) and self._box.tag == "p"
+    def _is_in_line(self, tag: str) -> bool:
+        """Whether an element is a control in a sentence, or one line of some code."""
+        if tag in _CONTROLS:
+            return bool(self._pieces) and self._box.tag == "p"
+        return tag == "div" and self._box.tag == "pre"
 
     def _close_link(self) -> None:
         first = self._open_links.pop()
@@ -163,6 +176,7 @@ class _Reader:
     def _open_box(self, element: Element, tag: str, classes: str, hidden: bool) -> _Opened:
         if self._in_data_table and tag in ("td", "th"):
             self._in_cell = True
+            self._pieces += _CELL_BREAK * self._gaps.get(element, 0)
             return self._close_cell
         if self._pieces:
             self._end_block()
@@ -175,7 +189,8 @@ class _Reader:
         elif tag == "blockquote":
             box.kind = TextKind.QUOTATION
         elif tag == "table":
-            self._in_data_table = box.holds_data = _holds_data(element)
+            self._in_data_table = box.holds_data = holds_data(element)
+            self._gaps = gaps_before_cells(element) if box.holds_data else {}
         elif element in self._keeping_lines or (
             "pre" in classes and LINE_KEEPING_CLASSES.search(classes)
         ):
@@ -205,6 +220,8 @@ class _Reader:
 
     def _end_block(self) -> None:
         raw = "".join(self._pieces)
+        if self._may_have_ages and may_have_ages(raw) and self._may_be_a_byline():
+            raw = without_ages(self._pieces)
         if self._in_data_table and raw.rstrip().endswith(_CELL_BREAK):
             text = "\t".join(map(flow, raw.split(_CELL_BREAK)[:-1]))
         else:
@@ -220,6 +237,10 @@ class _Reader:
         self._pieces.clear()
         self._names, self._link_ended_at = "", -1
         self._links = self._linked_length = 0
+
+    def _may_be_a_byline(self) -> bool:
+        tag = self._box.tag
+        return len(self._pieces) > 1 if tag in HEADINGS else tag not in _DATA_TAGS
 
     def _finish(self) -> Layout:
         self._end_block()
@@ -247,33 +268,3 @@ def _menu(element: Element, box: Box) -> Block | None:
     if count < 2 or size > _LONGEST_LINK_LABEL * count or element.find("h1"):
         return None
     return Block(text, box, size, 1.0, count)
-
-
-def _is_letter(alt: str, classes: str) -> bool:
-    """Whether an image stands for a character of the text: a rare kanji or an emoji."""
-    if not alt or len(alt) > 11 or alt.isascii():  # The longest emoji has 11 code points.
-        return False
-    if "emoji" in classes or (len(alt) == 1 and "gaiji" in classes):
-        return True
-    if "\U0001f000" <= alt[0] <= "\U0001faff" or "\u2600" <= alt[0] <= "\u27bf":
-        return not any(map(str.isalpha, alt))
-    return len(alt.rstrip(_VARIATION_SELECTORS)) == 1 and "CJK" in unicodedata.name(alt[0], "")
-
-
-_VARIATION_SELECTORS = "".join(map(chr, [*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)]))
-
-
-def _holds_data(table: Element) -> bool:
-    """Tell a table of data from one that lays out the page."""
-    if table.attr("role") == "presentation" or table.select_one(_LAYOUT_IN_CELL):
-        return False
-    cells = list(table.iter_elements(("td", "th")))
-    rows = len(list(table.iter_elements("tr")))
-    sizes = [len(cell.text.strip()) for cell in cells]
-    if len(cells) <= rows or max(sizes) > 4 * _LONGEST_DATA_CELL:
-        return False
-    if any(cell.tag == "th" for cell in cells):
-        return True
-    filled = len(sizes) - sizes.count(0)
-    lines = len(list(table.iter_elements(_LINE_TAGS)))
-    return filled > rows > 1 and max(sizes) <= _LONGEST_DATA_CELL and lines <= 1.5 * filled
