@@ -1,6 +1,7 @@
-"""Main text, headlines and dates against gold, on pages that the model was not trained on.
+"""Main text, headlines and dates against gold.
 
-It fails if a figure is below its floor. With ``--peer`` it also runs trafilatura.
+The sites are split three ways, and each part's text is found by a model that was trained on the
+other two. It fails if a figure is below its floor. With ``--peer`` it also runs trafilatura.
 """
 
 import argparse
@@ -12,14 +13,19 @@ from collections.abc import Callable
 from statistics import fmean
 
 from benchmarks.data import data_folder, print_table
-from corpora.content_labels import Gold, is_held_out, read_gold
+from corpora.content import train, training_examples
+from corpora.content_labels import Gold, fold_of, read_gold, site_of, unlabelled
 from langfilter import read_page
+from langfilter.page.content.model import Model
+from langfilter.page.content.selection import main_blocks
 
+FOLDS = 3
 # A little below the figures in docs/main-text.md.
 FLOORS = {
-    "ja-mn": {"F1": 0.95, "Recall": 0.96, "Headlines": 0.85, "Dates": 0.90},
-    "trafilatura": {"F1": 0.93, "Recall": 0.95},
-    "wcxb-dev": {"F1": 0.865, "Recall": 0.91},
+    "whole-sites": {"F1": 0.97, "Recall": 0.96, "Headlines": 0.92, "Dates": 0.90},
+    "ja-mn": {"F1": 0.955, "Recall": 0.98, "Headlines": 0.88, "Dates": 0.92},
+    "trafilatura": {"F1": 0.94, "Recall": 0.965},
+    "wcxb-dev": {"F1": 0.862, "Recall": 0.91},
 }
 COLUMNS = ["Precision", "Recall", "F1", "Headlines", "Dates"]
 
@@ -29,6 +35,15 @@ Found = tuple[str, str, str]
 def ours(body: bytes, _: str) -> Found:
     page = read_page(body)
     return page.text, page.title, page.published
+
+
+def held_out_text(gold: Gold, body: bytes, models: list[Model]) -> str:
+    page = read_page(body)
+    if not page.document.has_boilerplate:
+        return page.text
+    site, layout, headline, genre, *_ = unlabelled(site_of(gold), page.document)
+    blocks = main_blocks(layout, headline, genre, models[fold_of(site, FOLDS)])
+    return "\n".join(block.text for block in blocks or layout.blocks)
 
 
 def trafilatura(_: bytes, source: str) -> Found:
@@ -88,24 +103,35 @@ def run(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", help="the folder that holds main-text/ and pages/")
+    parser.add_argument("data", help="the folder that holds main-text/, sites/ and pages/")
     parser.add_argument("--peer", action="store_true")
     arguments = parser.parse_args()
     folder = data_folder(arguments.data)
     extractors = {"langfilter": ours} | ({"trafilatura": trafilatura} if arguments.peer else {})
+    examples = training_examples(folder)
+    models = [
+        Model(train([x for x in examples if fold_of(x.site, FOLDS) != fold]))
+        for fold in range(FOLDS)
+    ]
+    del examples  # Or the garbage collector would walk them on the extractors' time.
     rows, misses = [], []
     for name, floors in FLOORS.items():
-        pages = [page for page in read_gold(folder, name) if is_held_out(name, page[0])]
-        golds, bodies = map(list, zip(*pages, strict=True))
+        golds, bodies = map(list, zip(*read_gold(folder, name), strict=True))
         found, seconds = run(list(extractors.values()), bodies)
+        shipped = score(golds, found[0])  # It was trained on these sites, so it is only checked.
+        found[0] = [
+            (held_out_text(gold, body, models), title, day)
+            for gold, body, (_, title, day) in zip(golds, bodies, found[0], strict=True)
+        ]
         scores = [score(golds, each) for each in found]
         for tool, figures, cpu in zip(extractors, scores, seconds, strict=True):
             cells = [f"{x:.3f}" if x else "" for x in figures.values()]
-            rows.append([name, len(pages), tool, *cells, f"{1000 * cpu / len(pages):.1f}"])
+            rows.append([name, len(golds), tool, *cells, f"{1000 * cpu / len(golds):.1f}"])
         misses += [
-            f"{name}: {figure} is {scores[0][figure]:.3f}, below {floor}"
+            f"{name}: {figure} of the {model} model is {figures[figure]:.3f}, below {floor}"
+            for model, figures in (("held-out", scores[0]), ("shipped", shipped))
             for figure, floor in floors.items()
-            if scores[0][figure] < floor
+            if figures[figure] < floor
         ]
     print_table(["Set", "Pages", "Tool", *COLUMNS, "CPU, ms"], rows)
     if misses:

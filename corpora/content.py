@@ -1,7 +1,7 @@
 """Train the model that finds main content: ``python -m corpora.content FOLDER``.
 
-``FOLDER/main-text`` holds the two public sets. The pages for which ``is_held_out`` is true are not
-read for training, so that ``benchmarks.content`` can score the shipped model on them.
+It learns from the two public sets in ``FOLDER/main-text``, and from the Japanese and Mongolian
+sites in ``FOLDER/sites`` and ``FOLDER/pages``, which label themselves.
 """
 
 import json
@@ -10,7 +10,7 @@ import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,12 @@ from corpora.content_labels import (
     TRAINING_SETS,
     Example,
     example_of,
-    is_held_out,
+    fold_of,
     read_gold,
     shortened,
     without_names,
 )
+from corpora.content_sites import examples_of_sites
 from langfilter.page.content.features import (
     BLOCK_FEATURES,
     CONTAINER_FEATURES,
@@ -38,9 +39,9 @@ from langfilter.page.content.model import MODEL_FILE, POINTS_PER_LOG_ODDS
 from langfilter.page.content.names import Vocabulary, words_of
 
 FEATURES = [*BLOCK_FEATURES, *ROLE_FEATURES, *CONTAINER_FEATURES, *PAGE_FEATURES]
-TREES = 220
+TREES = 180
 PARAMETERS = {
-    "objective": "cross_entropy", "num_leaves": 28, "learning_rate": 0.075, "max_bin": 24,
+    "objective": "cross_entropy", "num_leaves": 28, "learning_rate": 0.1, "max_bin": 24,
     "feature_fraction": 0.25, "min_sum_hessian_in_leaf": 30, "lambda_l2": 200,
     "boost_from_average": False, "num_threads": 1, "deterministic": True, "force_col_wise": True,
     "verbose": -1,
@@ -48,7 +49,10 @@ PARAMETERS = {
 
 _PAGE_WEIGHT = 100
 _COPY_WEIGHT = 0.15
+_SNIPPET_WEIGHT = 0.35  # A page has about six. They are its hardest blocks, so they count double.
 _LEAST_BLOCK_WEIGHT = 0.3
+# The power of a block's size in its weight. WCXB counts words, but a lost short line is a loss too.
+_BY_WORDS, _BY_LINES = 0.85, 0.3
 _FOLDS = 5
 _LEAST_SITES = 6
 _PRIOR_SITES = 6
@@ -57,7 +61,7 @@ _PRIOR_SITES = 6
 def train(examples: list[Example]) -> dict[str, Any]:
     # A page is described with words learned from other sites, as it will be in use.
     vocabularies = [
-        Vocabulary(word_scores([x for x in examples if x.site % _FOLDS != fold]))
+        Vocabulary(word_scores([x for x in examples if fold_of(x.site, _FOLDS) != fold]))
         for fold in range(_FOLDS)
     ]
     chance = random.Random(0)
@@ -65,7 +69,10 @@ def train(examples: list[Example]) -> dict[str, Any]:
     for page in examples:
         for example, page_weight in _with_copies(page, chance):
             features = Features(
-                example.layout, example.headline, example.genre, vocabularies[example.site % _FOLDS]
+                example.layout,
+                example.headline,
+                example.genre,
+                vocabularies[fold_of(example.site, _FOLDS)],
             )
             for index, weight in enumerate(_weights(example)):
                 # Light blocks are many, so a sample of them stands for all.
@@ -85,22 +92,25 @@ def _row(features: Features, index: int) -> list[float]:
 
 
 def _with_copies(example: Example, chance: random.Random) -> Iterator[tuple[Example, float]]:
-    """Add short and plain versions of a page, since both sets are mostly long and modern pages."""
-    yield example, _PAGE_WEIGHT
-    if None not in example.labels:
+    """Add short and plain versions of a page, since the public sets have long and modern ones."""
+    weight = _PAGE_WEIGHT * example.weight
+    yield example, weight
+    if not example.has_only_snippets:
         short = shortened(example, chance)
-        yield without_names(short) if chance.random() < 0.3 else short, _COPY_WEIGHT * _PAGE_WEIGHT
+        yield without_names(short) if chance.random() < 0.3 else short, _COPY_WEIGHT * weight
         if chance.random() < 0.3:
-            yield without_names(example), _COPY_WEIGHT * _PAGE_WEIGHT
+            yield without_names(example), _COPY_WEIGHT * weight
 
 
 def _weights(example: Example) -> list[float]:
     """Weigh each block by about how much it can change its page's score."""
-    if None in example.labels:  # The page has six labelled snippets.
-        return [0.0 if label is None else 1 / 6 for label in example.labels]
-    sizes = [min(block.size, 1000) ** 0.85 for block in example.layout.blocks]
+    if example.has_only_snippets:
+        return [0.0 if label is None else _SNIPPET_WEIGHT for label in example.labels]
+    known = zip(example.layout.blocks, example.labels, strict=True)
+    power = _BY_LINES if example.is_self_labelled else _BY_WORDS
+    sizes = [0.0 if label is None else min(block.size, 1000) ** power for block, label in known]
     content = sum(size * (label or 0) for size, label in zip(sizes, example.labels, strict=True))
-    return [size / (1.3 * content + 0.2 * sum(sizes) + 50) for size in sizes]
+    return [size / (1.3 * content + 0.2 * sum(sizes) + 100**power) for size in sizes]
 
 
 def _tree(node: dict[str, Any]) -> Tree:
@@ -113,7 +123,7 @@ def _tree(node: dict[str, Any]) -> Tree:
 
 def word_scores(examples: list[Example]) -> dict[str, float]:
     """Score each word in names by the share of main content in its elements, a site a vote."""
-    votes: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    votes: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for example in examples:
         blocks, labels = example.layout.blocks, example.labels
         known = [0 if x is None else b.size for b, x in zip(blocks, labels, strict=True)]
@@ -153,17 +163,17 @@ def write(model: dict[str, Any]) -> None:
     MODEL_FILE.write_text(f'{{"names": {names},\n"trees": [\n{trees}\n]}}\n', "utf-8", newline="\n")
 
 
+def training_examples(data: Path) -> list[Example]:
+    public = (example_of(*page) for name in TRAINING_SETS for page in read_gold(data, name))
+    # A page whose gold is nowhere on it would teach that it has no content.
+    examples = chain(public, examples_of_sites(data))
+    return [x for x in examples if any((label or 0) > 0.5 for label in x.labels)]
+
+
 def main() -> None:
     if len(sys.argv) != 2 or not Path(sys.argv[1], "main-text").is_dir():
-        sys.exit("Give the folder that holds main-text/.")
-    examples = (
-        example_of(gold, body)
-        for name in TRAINING_SETS
-        for gold, body in read_gold(Path(sys.argv[1]), name)
-        if not is_held_out(name, gold)
-    )
-    # A page whose gold is nowhere on it would teach that it has no content.
-    write(train([x for x in examples if any((label or 0) > 0.5 for label in x.labels)]))
+        sys.exit("Give the folder that holds main-text/, sites/ and pages/.")
+    write(train(training_examples(Path(sys.argv[1]))))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from langfilter import read_page
 from langfilter.page.content.features import Genre, genre_of
 from langfilter.page.headline import find_headline
 from langfilter.page.parsing.blocks import Block, Box, Layout
+from langfilter.page.parsing.document import Document
 
 Gold = dict[str, Any]
 TRAINING_SETS = ("wcxb-dev", "trafilatura")
@@ -26,42 +27,46 @@ _SEMANTIC_TAGS = frozenset("main article section aside nav header footer figure"
 
 
 class Example(NamedTuple):
-    site: int
-    """A number that the pages of one site share."""
+    site: str
     layout: Layout
     headline: Block | None
     genre: Genre
     labels: list[float | None]
-    """How much of each block is main content, where the gold says."""
+    """How much of each block is main content, where that is known."""
+    has_only_snippets: bool = False
+    is_self_labelled: bool = False
+    weight: float = 1.0
 
 
-def is_held_out(name: str, gold: Gold) -> bool:
-    """Keep out a fifth of WCXB's pages, half of trafilatura's sites, and every other set."""
-    if name == "wcxb-dev":
-        return int(gold["file"][:8], 16) % 5 == 0
-    return name != "trafilatura" or site_of(gold) % 2 == 0
+def fold_of(site: str, folds: int) -> int:
+    return zlib.crc32(site.encode()) % folds
 
 
 def read_gold(data: Path, name: str) -> Iterator[tuple[Gold, bytes]]:
-    folder = data / "main-text" / name if name in TRAINING_SETS else data / "pages"
+    folder = data / "pages" if name == "ja-mn" else data / "main-text" / name
     for line in (data / "main-text" / f"{name}.jsonl").read_bytes().splitlines():
         gold = json.loads(line)
         body = (folder / gold["file"]).read_bytes()
         yield gold, gzip.decompress(body) if gold["file"].endswith(".gz") else body
 
 
-def site_of(gold: Gold) -> int:
-    host = urlsplit(gold.get("url") or "").hostname or gold["file"]
-    return zlib.crc32(host.removeprefix("www.").encode())
+def site_of(gold: Gold) -> str:
+    """A whole site goes by its repository, and other pages by their host."""
+    if "site" in gold:
+        return str(gold.get("source") or gold["site"])
+    return str(urlsplit(gold.get("url") or "").hostname or gold["file"]).removeprefix("www.")
+
+
+def unlabelled(site: str, document: Document) -> Example:
+    return Example(site, document.layout, find_headline(document), genre_of(document), [])
 
 
 def example_of(gold: Gold, body: bytes) -> Example:
-    document = read_page(body).document
-    blocks = document.layout.blocks
-    labels = _by_text(blocks, gold["text"]) if "text" in gold else _by_snippets(blocks, gold)
-    return Example(
-        site_of(gold), document.layout, find_headline(document), genre_of(document), labels
-    )
+    example = unlabelled(site_of(gold), read_page(body).document)
+    blocks = example.layout.blocks
+    if "text" in gold:
+        return example._replace(labels=_by_text(blocks, gold["text"]))
+    return example._replace(labels=_by_snippets(blocks, gold), has_only_snippets=True)
 
 
 def _by_text(blocks: list[Block], text: str) -> list[float | None]:
@@ -143,6 +148,5 @@ def _with_blocks(example: Example, kept: list[bool]) -> Example:
     }
     labels = [label for label, keep in zip(example.labels, kept, strict=True) if keep]
     layout = Layout(list(blocks.values()), list(boxes.values()))
-    return Example(
-        example.site, layout, example.headline and blocks[example.headline], example.genre, labels
-    )
+    headline = example.headline and blocks[example.headline]
+    return example._replace(layout=layout, headline=headline, labels=labels)

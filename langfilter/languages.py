@@ -175,7 +175,8 @@ _TRADITIONAL = Language(
     ),
     # "Related", with any ending, and then "news" or "article". The classes are look-alikes.
     phrases=Phrases(
-        read_also="ᠬ[ᠣᠤ]ᠯᠪ[ᠣᠤ][ᠭᠬ][^ ]{0,12}(?: ᠪ[ᠦᠥ][ᠬᠭ][ᠦᠥ]ᠢ)? (?:ᠮᠡᠳᠡᠭᠡ|ᠨᠡᠶ?ᠢᠲᠡᠯᠡᠯ)[^ :：]{0,8}"
+        read_also="ᠬ[ᠣᠤ]ᠯᠪ[ᠣᠤ][ᠭᠬ][^ ]{0,12}(?: ᠪ[ᠦᠥ][ᠬᠭ][ᠦᠥ]ᠢ)? "
+        "(?:ᠮᠡᠳᠡᠭᠡ|ᠨᠡᠶ?ᠢᠲᠡᠯᠡᠯ)[\u202f\\w]{0,8}"
     ),
 )
 

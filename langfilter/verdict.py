@@ -16,6 +16,7 @@ class Reason(StrEnum):
     TOO_LITTLE_TEXT = "too little text"
     NOT_TEXT = "not text"
     TOO_LARGE = "too large"
+    FAULT = "internal error"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -35,6 +35,11 @@ def test_case(case):
     ids=lambda case: case["file"],
 )
 def test_text_case(case):
-    text = read_as_labelled((TEXT_CASES / case["file"]).read_bytes(), case).text
+    page = read_as_labelled((TEXT_CASES / case["file"]).read_bytes(), case)
+    text = page.text
+    assert (page.title, page.published) == (
+        case.get("title", page.title),
+        case.get("published", page.published),
+    )
     assert [part for part in case["must_contain"] if part not in text] == []
     assert [part for part in case["must_not_contain"] if part in text] == []

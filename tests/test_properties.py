@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from langfilter import Detector, detect, detect_text, read_page
+from langfilter import Detector, Reason, detect, detect_text, read_page
 from langfilter.detection.mongolian.words import traditional_words
 from tests import texts
 
@@ -35,6 +35,7 @@ def test_any_bytes_give_a_verdict(body, content_type):
     for detector in (Detector(), Detector(japanese_method="published")):
         verdict = detector.detect(body, content_type)
         assert (verdict.language is None) != (verdict.reason is None)
+        assert verdict.reason is not Reason.FAULT
         assert 0 <= verdict.confidence <= 1
         assert 0 <= verdict.share <= 1
     page = read_page(body, content_type)
@@ -46,6 +47,28 @@ def test_any_bytes_give_a_verdict(body, content_type):
 def test_any_text_gives_a_verdict(text):
     verdict = detect_text(text)
     assert (verdict.language is None) != (verdict.reason is None)
+    assert verdict.reason is not Reason.FAULT
+
+
+PARTS = [
+    '<?xml version="1.0" encoding="x"?>', "<!DOCTYPE html>", "<!-- 注 -->", "<title>山</title>",
+    '<META http-equiv="Content-Type" content="text/html; charset=sjis">', "<meta charset=euc-jp>",
+    '<script type="application/ld+json">{"datePublished": "2024-05-02T22:30:00Z"}</script>',
+    "<table><tr><th rowspan=2>港<td colspan=2>10<sup>3</sup><tr><td>&#23665;</table>",
+    "<h1><a href=#a>_</a>山</h1>", "<p>令和五年十月八日 <b>3分前</b>", "<pre><div>1</div></pre>",
+]  # fmt: skip
+
+
+@settings(quick, max_examples=12)
+@given(
+    st.permutations(PARTS), st.sampled_from(["cp932", "euc_jp", "utf-8", "utf-16", "iso2022_jp"])
+)
+def test_a_page_may_be_cut_at_any_point(parts, encoding):
+    whole = f"山{''.join(parts)}".encode(encoding)
+    for length in range(len(whole)):
+        page = read_page(whole[:length])
+        assert Detector().judge(page).reason is not Reason.FAULT
+        assert "\0" not in page.text + page.title + page.published
 
 
 labels = st.sampled_from(

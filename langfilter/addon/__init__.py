@@ -10,7 +10,7 @@ from langfilter.addon.middlewares import (
     OffLanguageResponse,
 )
 from langfilter.addon.pipelines import FeedTagPipeline, LanguageFilter, LanguagePipeline
-from langfilter.addon.repair import RepairMiddleware
+from langfilter.addon.repair import CutTagMiddleware, RepairMiddleware
 from langfilter.addon.responses import page_of
 from langfilter.addon.settings import Config
 from langfilter.addon.steering import SteeringMiddleware, choose_queue
@@ -39,6 +39,8 @@ class Addon:
             open_folder(config.corpus, config.policy.languages).close()
 
         add = settings.setdefault_in_component_priority_dict
+        # Between decompression and MetaRefreshMiddleware, which is the first to read the text.
+        add("DOWNLOADER_MIDDLEWARES", CutTagMiddleware, 585)
         # Below redirects, retries and decompression, and above scrapy-poet's 543.
         add("DOWNLOADER_MIDDLEWARES", RepairMiddleware, 547)
         # Below the project's own middlewares too, so it sees only final responses.

@@ -11,6 +11,7 @@ from scrapy.loader import ItemLoader
 from langfilter.addon.fields import SCALARS, Traces, nested
 from langfilter.addon.responses import page_of, response_verdict
 from langfilter.addon.settings import Config
+from langfilter.errors import OnePage
 from langfilter.page.parsing.formats import Format
 from langfilter.verdict import Policy, Verdict
 
@@ -50,7 +51,9 @@ def provenance_of(item: Any, response: Response, config: Config) -> Provenance |
     carried_from = _carried_source(response.request)
     if carried_from and not _traces_of(response.request).are_in(item):
         carried_from = None
-    text = page_of(response).text if config.text_field else ""
+    text = ""
+    with OnePage():
+        text = page_of(response).text if config.text_field else ""
     return Provenance(Reading(verdict, text), _is_page(response), carried_from)
 
 

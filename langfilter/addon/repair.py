@@ -6,12 +6,7 @@ from weakref import WeakSet
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
-from w3lib.encoding import (
-    html_body_declared_encoding,
-    http_content_type_encoding,
-    read_bom,
-    resolve_encoding,
-)
+from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding
 
 from langfilter.addon.responses import (
     content_type_of,
@@ -24,6 +19,7 @@ from langfilter.addon.responses import (
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.page import Page
+from langfilter.page.decoding.encoding import encoding_declared_in, is_cut_after_meta
 from langfilter.page.parsing.formats import Format
 
 _KINDS: dict[Format, tuple[type[TextResponse], str]] = {
@@ -56,6 +52,19 @@ class RepairMiddleware:
         self, request: Request, response: Response, spider: Spider | None = None
     ) -> Response:
         return repaired(self._crawler, request, response)
+
+
+class CutTagMiddleware:
+    """Adds a space to a page that ends with ``<meta``, at which Scrapy would panic and hang."""
+
+    def process_response(
+        self, request: Request, response: Response, spider: Spider | None = None
+    ) -> Response:
+        if not (isinstance(response, TextResponse) and is_cut_after_meta(response.body)):
+            return response
+        # Even replace() asks for the encoding.
+        parts = {name: getattr(response, name) for name in Response.attributes}
+        return type(response)(**parts | {"body": response.body + b" "})
 
 
 def repaired(crawler: Crawler, request: Request, response: Response) -> Response:
@@ -94,7 +103,7 @@ def _is_read_right(response: Response, page: Page) -> bool:
     declared = (
         read_bom(response.body)[0]
         or http_content_type_encoding(content_type_of(response))
-        or html_body_declared_encoding(response.body)
+        or encoding_declared_in(response.body)
         or "utf-8"
     )
     return _decodes_alike(declared, page) and _decodes_alike(response.encoding, page)

@@ -4,11 +4,14 @@ from datetime import UTC, datetime
 from weakref import WeakKeyDictionary
 
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from langfilter.addon.settings import Config
+from langfilter.addon.stats import count
 from langfilter.corpus.recording import Capture
+from langfilter.errors import OnePage
 from langfilter.page import Page
 from langfilter.verdict import Verdict
 
@@ -23,6 +26,13 @@ def page_of(response: Response) -> Page:
     if response not in _pages:
         _pages[response] = Page(response.body, content_type_of(response))
     return _pages[response]
+
+
+def main_text_of(response: Response, crawler: Crawler) -> str:
+    with OnePage():
+        return page_of(response).text
+    count(crawler, "responses/text_not_read")
+    return ""
 
 
 def judge(response: Response, config: Config) -> Verdict:

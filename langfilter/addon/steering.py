@@ -16,10 +16,11 @@ from w3lib.url import safe_url_string
 
 from langfilter.addon.middlewares import response_judged
 from langfilter.addon.origins import completes_wanted_item
-from langfilter.addon.responses import page_of
+from langfilter.addon.responses import main_text_of, page_of
 from langfilter.addon.settings import config_of
 from langfilter.addon.stats import count
 from langfilter.caches import LruCache
+from langfilter.errors import OnePage
 from langfilter.frontier.steering.scorer import LinkingPage, Scorer, Trail
 from langfilter.page.parsing.document import Link
 from langfilter.urls import without_noise
@@ -89,7 +90,9 @@ class SteeringMiddleware(BaseSpiderMiddleware):
 
     def _link(self, response: Response, url: str) -> Link | None:
         if response not in self._links:
-            self._links[response] = _links_by_url(response)
+            self._links[response] = {}
+            with OnePage():  # Links are steered without their labels too.
+                self._links[response] = _links_by_url(response)
         return self._links[response].get(url)
 
     def _is_respelled(self, url: str) -> bool:
@@ -105,7 +108,7 @@ class SteeringMiddleware(BaseSpiderMiddleware):
             and not completes_wanted_item(request, response, self._policy)
         ):
             trail, is_wanted = _trail_of(request), self._policy.wants(verdict)
-            text = page_of(response).text if is_wanted else ""
+            text = main_text_of(response, self.crawler) if is_wanted else ""
             self._sources[request] = self._scorer.learn(response.url, trail, text, is_wanted)
 
 

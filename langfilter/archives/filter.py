@@ -23,6 +23,7 @@ from langfilter.corpus.records import Record
 from langfilter.corpus.stats import Stats
 from langfilter.detection.detector import Detector
 from langfilter.detection.prefilter import Prefilter
+from langfilter.errors import OnePage
 from langfilter.page import Page
 from langfilter.robots import SiteOptOuts
 from langfilter.units import timestamp
@@ -86,7 +87,10 @@ class ArchiveFilter:
                     is_whole = False
                     self._note(found)
                 else:
-                    self._filter_item(found, sites)
+                    with OnePage() as work:
+                        self._filter_item(found, sites)
+                    if work.fault:
+                        self._drop(Dropped(found.url, Reason.FAULT.value, text=work.fault))
                 if self._batch.is_full:
                     yield self._take_batch()
             count_bytes(max(0, (source.size or 0) - size))

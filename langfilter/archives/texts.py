@@ -14,7 +14,7 @@ from langfilter.archives.formats.streams import CHUNK, Stream
 from langfilter.archives.inputs import Input, find_inputs, read_undamaged
 from langfilter.archives.sources import Damage, Item, Source
 from langfilter.corpus.source_code import reason_if_code
-from langfilter.errors import LangfilterError
+from langfilter.errors import LangfilterError, OnePage
 from langfilter.page import SIZE_LIMIT, Page
 from langfilter.page.parsing.formats import Format
 from langfilter.verdict import Reason
@@ -32,10 +32,17 @@ def read_documents(inputs: Iterable[Input], skipped: Counter[str]) -> Iterator[I
             yield [item.content]
         elif item.rest:
             yield _long_text(item, Stream(chain([item.content], item.rest)), skipped)
-        elif kind := item.page().unreadable or reason_if_code(item.page(), item.url):
-            skipped[kind] += 1
         else:
-            yield [item.page().text]
+            yield from _text_of_page(item, skipped)
+
+
+def _text_of_page(item: Item, skipped: Counter[str]) -> list[list[str]]:
+    page, reason = item.page(), None
+    with OnePage():
+        if not (reason := page.unreadable or reason_if_code(page, item.url)):
+            return [[page.text]]
+    skipped[reason or Reason.FAULT] += 1
+    return []
 
 
 def _long_text(item: Item, stream: Stream, skipped: Counter[str]) -> Iterator[str]:

@@ -6,7 +6,8 @@ from langfilter.detection.scripts import ScriptCounts
 from langfilter.languages import any_phrase
 from langfilter.page import Page
 from langfilter.page.parsing.formats import Format
-from langfilter.text import sentences
+from langfilter.page.scripted import is_filled_by_script
+from langfilter.text import has_sentence, sentences
 from langfilter.url_kinds import names_an_action
 
 SOFT_404 = "soft 404"
@@ -16,11 +17,13 @@ ONLY_BOILERPLATE = "only boilerplate"
 PDF = "PDF"
 FEED = "feed"
 FORM = "form to edit or reply"
+CONSENT = "asks for consent"
 
 # Sizes are in letters of an alphabet, of which a kanji or kana is worth three. They were chosen
 # with the saved pages and sites in view, so that a real page of two sentences is kept.
 _ONE_SENTENCE = 70
 _LONGEST_NOTICE = 1200
+_LONGEST_CONSENT = 700
 _LONGEST_COUNTED = 5000  # Characters. A longer text is never a notice, so it is not counted.
 
 _NOT_FOUND = re.compile(
@@ -53,12 +56,16 @@ _FRAMES_NOTICE = re.compile(
     r"(?=.*(?:フレーム|frame|фр[еэ]йм))(?=.*(?:ブラウザ|対応|browser|support|хөтөч|дэмж))", re.I
 )
 _SCRIPT_NOTICE = re.compile(
-    r"(?=.*(?:java ?script|ジャバスクリプト))"
+    r"(?=.*(?:java ?script|ジャバスクリプト))(?!.*(?:comment|コメント|сэтгэгд))"
     r"(?=.*(?:有効|無効|必要|オンに|enable|disable|require|turn on|идэвх|шаардлага))"
     r"|\W*(?:(?:now )?loading|please wait)\b"
     f"|.*(?:{any_phrase('loading')})",
     re.I,
 )
+
+
+_COOKIES = re.compile("cookie|クッキー|к[үу]+ки", re.I)
+_AGREE = re.compile(f"accept|agree|consent|{any_phrase('consent')}", re.I)
 
 
 def reason_if_notice(page: Page) -> str | None:
@@ -68,12 +75,15 @@ def reason_if_notice(page: Page) -> str | None:
         return None
     if _says_not_found(page):
         return SOFT_404
+    if _asks_for_consent(page):
+        return CONSENT
     has_frames, has_scripts = bool(page.document.frames), page.document.has_scripts
     if not text:
-        # Many apps have an iframe for a tag manager, so only a frameset outweighs scripts.
-        if has_frames and (not has_scripts or _FRAMESET.search(page.source)):
+        is_shell = has_scripts and (_is_waiting(page) or is_filled_by_script(page.document))
+        # Many apps have an iframe for a tag manager, so only a frameset outweighs their scripts.
+        if has_frames and (not is_shell or _FRAMESET.search(page.source)):
             return NEEDS_FRAMES
-        return NEEDS_JAVASCRIPT if has_scripts else ONLY_BOILERPLATE
+        return NEEDS_JAVASCRIPT if is_shell else ONLY_BOILERPLATE
     if has_frames and _says_only(_FRAMES_NOTICE, text, _ONE_SENTENCE):
         return NEEDS_FRAMES
     is_waiting = _says_only(_SCRIPT_NOTICE, text, _ONE_SENTENCE if has_scripts else 1)
@@ -104,16 +114,31 @@ def _is_on_top(page: Page) -> bool:
 
 
 def needs_javascript(page: Page) -> bool:
-    """Whether a page has scripts and too little content, so that a browser may show more."""
+    """Whether a page has little content, and signs that a browser would show more."""
     if page.unreadable or not page.document.has_scripts:
         return False
     if reason := reason_if_notice(page):
         return reason == NEEDS_JAVASCRIPT
     if not _is_shorter(page.text, _LONGEST_NOTICE):
         return False
+    is_short = _is_shorter(page.text, _ONE_SENTENCE)
+    return _is_waiting(page) or (is_short and is_filled_by_script(page.document))
+
+
+def _is_waiting(page: Page) -> bool:
     lines = page.full_text.split("\n")
-    is_waiting = any(len(line) < _ONE_SENTENCE and _SCRIPT_NOTICE.match(line) for line in lines)
-    return is_waiting or _is_shorter(page.text, _ONE_SENTENCE)
+    return any(len(line) < _ONE_SENTENCE and _SCRIPT_NOTICE.match(line) for line in lines)
+
+
+def _asks_for_consent(page: Page) -> bool:
+    """A short policy on cookies has no button to agree, and a short article is on other things."""
+    said = [each for each in sentences(page.text[:_LONGEST_COUNTED]) if has_sentence(each)]
+    on_consent = [each for each in said if _COOKIES.search(each) or _AGREE.search(each)]
+    if 2 * len(on_consent) <= len(said) or not _is_shorter(page.text, _LONGEST_CONSENT):
+        return False
+    buttons = page.document.root.select("button, a, input[type=submit], input[type=button]")
+    labels = (button.attr("value") or button.text for button in buttons)
+    return bool(_COOKIES.search(page.text)) and any(map(_AGREE.search, labels))
 
 
 def _says_not_found(page: Page) -> bool:

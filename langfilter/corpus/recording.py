@@ -20,6 +20,7 @@ from langfilter.corpus.non_documents import (
 from langfilter.corpus.notices import Sketch, sketch_of, sketch_of_redirect
 from langfilter.corpus.records import Record, text_digest
 from langfilter.corpus.source_code import reason_if_code
+from langfilter.errors import OnePage
 from langfilter.languages import JAPANESE
 from langfilter.page import Page
 from langfilter.page.parsing.document import refresh_href
@@ -79,6 +80,15 @@ def record_or_drop(
     """Duplicates are not told here: the output folder knows them."""
     if dropped := dropped_by_status(capture):
         return dropped
+    with OnePage() as work:
+        if verdict.reason is not Reason.FAULT:
+            return _record_or_drop(page, verdict, capture, languages)
+    return Dropped(without_noise(capture.url), Reason.FAULT.value, text=work.fault or verdict.rule)
+
+
+def _record_or_drop(
+    page: Page, verdict: Verdict, capture: Capture, languages: frozenset[str]
+) -> Record | Dropped:
     url = without_noise(capture.url)
     if reason := _reason_if_no_page(page, capture):
         return Dropped(url, reason, absence=capture.absence(reason))

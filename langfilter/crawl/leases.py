@@ -17,11 +17,13 @@ from langfilter.corpus.recording import Dropped
 from langfilter.corpus.stats import DUPLICATE, UNCHANGED
 from langfilter.corpus.warc import RawResponse
 from langfilter.crawl.run import Run
+from langfilter.errors import is_fault
 from langfilter.frontier.entries import Failure, Found, Kind, Lease, Outcome, Visit
 from langfilter.frontier.failures import WILL_NOT_PASS
 from langfilter.frontier.outcomes import Action, Decision
 from langfilter.units import parse_moment, timestamp
 from langfilter.urls import url_id
+from langfilter.verdict import Reason
 
 logger = logging.getLogger(__name__)
 
@@ -99,11 +101,13 @@ class Leases:
         try:
             with self._run.storing():
                 yield
-        except Exception as error:
+        except BaseException as error:
+            if not is_fault(error):
+                raise
             logger.exception("Cannot handle %s", attempt.lease.url)
             if attempt.number in self._open:
                 with self._run.storing():
-                    self.fail(attempt, Failure.BROKEN, "internal error", repr(error))
+                    self.fail(attempt, Failure.BROKEN, Reason.FAULT.value, repr(error))
 
     def withdraw(self, attempt: Attempt) -> None:
         """Forget a request that was never sent, and whose lease the frontier has taken back."""

@@ -166,6 +166,9 @@ class ResponseReader:
 
     async def _page(self, attempt: Attempt, response: Response, capture: Capture) -> Record | None:
         lease, page = attempt.lease, page_of(response)
+        if page.unreadable is Reason.FAULT:
+            self._attempts.fail(attempt, Failure.BROKEN, Reason.FAULT.value)
+            return None
         if page.unreadable or "download_stopped" in response.flags:
             is_pdf = "pdf" in (page.content_type or "").lower() or page.body.startswith(b"%PDF")
             reason = PDF if is_pdf else (page.unreadable or Reason.NOT_TEXT).value
@@ -188,6 +191,9 @@ class ResponseReader:
         response.meta[VERDICT_KEY] = verdict.to_dict()
         result = record_or_drop(page, verdict, capture, self._languages)
         attempt.dropped = result if isinstance(result, Dropped) else None
+        if attempt.dropped and attempt.dropped.reason == Reason.FAULT:
+            self._attempts.fail(attempt, Failure.BROKEN, Reason.FAULT.value, attempt.dropped.text)
+            return None
         refresh, has_content = capture.header("refresh"), not attempt.dropped
         visit = self._visit(result, page, verdict, asked)._replace(
             target=target

@@ -1,7 +1,7 @@
 """The one path from bytes or text to a Verdict."""
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -15,7 +15,7 @@ from langfilter.detection.mongolian.profile import Profile
 from langfilter.detection.ngrams import NgramTable
 from langfilter.detection.prefilter import may_be_in
 from langfilter.detection.shortcuts import deciding_part, without_wanted_script
-from langfilter.errors import LangfilterError
+from langfilter.errors import LangfilterError, OnePage
 from langfilter.languages import JAPANESE, TRADITIONAL, Script
 from langfilter.page import SIZE_LIMIT, Page
 from langfilter.page.parsing.formats import Format
@@ -25,6 +25,7 @@ JAPANESE_METHODS = ("default", "published")
 
 _CLEAR = 0.3  # The second shortcut is taken only if its ratio is this far from every threshold.
 _UNREADABLE_RULES = {
+    Reason.FAULT: "decoding it failed",
     Reason.NOT_TEXT: "the content is binary",
     Reason.TOO_LARGE: f"the content is over {SIZE_LIMIT >> 20} MiB",
 }
@@ -79,15 +80,16 @@ class Detector:
 
     def detect_page(self, page: Page) -> Verdict:
         """Judge a page, without finding its main content if that could not change the answer."""
-        return self._finish(page, self.shortcut(page) or self._judge_content(page))
+        return self._verdict(page, self.shortcut)
 
     def judge(self, page: Page, *, quick: bool = True) -> Verdict:
         """Judge a page whose text may be stored: a language is named only on that text.
 
         With ``quick`` off, a page whose bytes rule out our languages is read in full too.
         """
-        verdict = self._judge_opening(page) if quick and not page.is_content_read else None
-        return self._finish(page, verdict or self._judge_content(page))
+        return self._verdict(
+            page, self._judge_opening if quick and not page.is_content_read else None
+        )
 
     def shortcut(self, page: Page) -> Verdict | None:
         """Return the verdict, if it is the same whichever part of the page is the main content."""
@@ -98,10 +100,17 @@ class Detector:
 
         With ``judge`` in its place, ``filter --lang mn`` takes 1.4 times as long on the web mix.
         """
-        verdict = self.shortcut(page)
-        if verdict is None or verdict.language in wanted:
-            verdict = self._judge_content(page)
-        return self._finish(page, verdict)
+
+        def refusal(page: Page) -> Verdict | None:
+            verdict = self.shortcut(page)
+            return None if verdict and verdict.language in wanted else verdict
+
+        return self._verdict(page, refusal)
+
+    def _verdict(self, page: Page, shortcut: Callable[[Page], Verdict | None] | None) -> Verdict:
+        with OnePage() as judging:
+            return self._finish(page, (shortcut and shortcut(page)) or self._judge_content(page))
+        return Verdict(reason=Reason.FAULT, rule=f"judging it failed with {judging.fault}")
 
     def _judge_opening(self, page: Page) -> Verdict | None:
         if page.unreadable or page.format is Format.TEXT:

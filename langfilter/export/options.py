@@ -60,6 +60,7 @@ class DropReason(IntEnum):
     UNCHANGED = 15, "unchanged", None
     LATER = 16, "fetched later", None
     """Only while working out what an export held at an earlier time."""
+    FAULT = 17, "internal error", Step.JUNK
 
     def __new__(cls, code: int, label: str = "", step: Step | None = None) -> "DropReason":
         reason = int.__new__(cls, code)

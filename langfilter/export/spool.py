@@ -15,6 +15,7 @@ from langfilter.corpus.files import to_line
 from langfilter.corpus.index import LineKind
 from langfilter.corpus.notices import Sketch, sketch_of
 from langfilter.corpus.records import Record, version_of
+from langfilter.errors import OnePage
 from langfilter.export.arrays import Array, key_of, milliseconds
 from langfilter.export.output.tables import Columns
 from langfilter.export.steps.captures import CAPTURE, site_key
@@ -98,8 +99,7 @@ class Spool:
             facts.append(_facts(record, len(names)))
             columns.observe(record)
             record["text_unicode"] = ""  # It may be an older conversion, or not follow an edit.
-            entry = SpooledRecord(record, to_unicode(record["title"]), to_unicode(record["text"]))
-            entries.append(entry)
+            entries.append(_converted(record))
             names += to_line({"id": record["id"], "url": record["url"]})
         lines = line_table(
             (number, host_without_www(entry.record["url"]), entry.title, entry.text)
@@ -142,6 +142,13 @@ class Catalogue:
             catalogue.lines += stored.lines
         catalogue.facts = np.concatenate(facts)
         return catalogue
+
+
+def _converted(record: Record) -> SpooledRecord:
+    """A record whose conversion fails gets no text, by which the cleaning knows it."""
+    with OnePage():
+        return SpooledRecord(record, to_unicode(record["title"]), to_unicode(record["text"]))
+    return SpooledRecord(record, "", "")
 
 
 def _facts(record: Record, name_at: int) -> tuple[int | bytes, ...]:

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Self
 
+from langfilter.errors import OnePage
 from langfilter.page.content.features import genre_of
 from langfilter.page.content.selection import main_blocks
 from langfilter.page.dates import published_on
@@ -32,10 +33,11 @@ class Page:
         self.unreadable: Reason | None = None
         if len(body) > SIZE_LIMIT:
             self.unreadable = Reason.TOO_LARGE
-        elif decoded := decode(body, content_type):
-            self.decoded = decoded
-        else:
-            self.unreadable = Reason.NOT_TEXT
+            return
+        with OnePage() as decoding:
+            self.decoded = decode(body, content_type) or _NOTHING
+        if self.decoded is _NOTHING:
+            self.unreadable = Reason.FAULT if decoding.fault else Reason.NOT_TEXT
 
     @classmethod
     def of_text(cls, text: str) -> Self:

@@ -23,6 +23,7 @@ _WESTMOST, _EASTMOST = timedelta(hours=-10), timedelta(hours=13)
 _PUBLISHED = re.compile(any_phrase("published") + "|posted|published", re.I)
 # The day of a change or of an event is not the day of publication.
 _ANOTHER_DAY = re.compile(any_phrase("other_date") + "|updated|modified|edited|born|since", re.I)
+_NUMBER = re.compile(r"\d|年")
 _CLOCK = re.compile(r"\D{0,6}\d\d?:\d\d")
 _BYLINE_NAMES = re.compile("date|time|meta|info|byline|posted|publish", re.I)
 _SITE_FOOTER_NAMES = re.compile("foot|copyright", re.I)
@@ -143,7 +144,7 @@ def _is_in_a_list(dateline: Block, around: list[Block]) -> bool:
 
 def _day_of(block: Block, is_headline: bool) -> date | None:
     """Return the date of a line that says little else."""
-    if block.linked == 1 and block.links > 1:
+    if (block.linked == 1 and block.links > 1) or not _NUMBER.search(block.text):
         return None
     lines = block.text.split("\n")
     for line in dict.fromkeys([*lines[:2], lines[-1]]):

@@ -6,6 +6,7 @@ from langfilter.robots import preference_against_training
 from tests.corpus.pages import outcome
 from tests.texts import ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, TRADITIONAL, japanese, page
 
+COOKIES = "当サイトはCookieを使います。続けるには同意が必要です。"
 SCRIPT = "<script src=/app.js></script>"
 MENU = "<nav><a href=/>Нүүр хуудас</a> <a href=/>Бидний тухай</a> <a href=/>Холбоо барих</a></nav>"
 CODE = "total = total + price; // 値段を合計に足してから、次の品物に進みます\n" * 5
@@ -145,12 +146,24 @@ def test_a_fragment_is_no_page_but_a_whole_range_is():
         (f"<div id=app></div>{SCRIPT}", "needs JavaScript", True),
         (f"<iframe src=tags></iframe><div id=app></div>{SCRIPT}", "needs JavaScript", True),
         (f"<p>Loading…</p>{SCRIPT}", "needs JavaScript", True),
+        (f"{MENU}<news-list></news-list>{SCRIPT}", "needs JavaScript", True),
+        (f"{MENU}<script>fetch('/news').then(show)</script>", "needs JavaScript", True),
+        (f"{MENU}{SCRIPT}", "only boilerplate", False),
+        (f"<p>本日は休業いたします。</p><div id=disqus_thread></div>{SCRIPT}", "kept", False),
+        (f"<p>本日は休業いたします。</p><div id=days></div>{SCRIPT}", "kept", True),
+        (f"<p>{COOKIES}</p><button>同意する</button>", "asks for consent", False),
+        (f"<p>{COOKIES}</p>", "kept", False),
+        (
+            f"<p>本日は休業します。明日は開きます。<p>{COOKIES}</p><button>同意する</button>",
+            "kept",
+            False,
+        ),
         (f"<p>ただいま読み込み中です。しばらくお待ちください。{SCRIPT}", "needs JavaScript", True),
         (f"<p>Мэдээллийг ачаалж байна, түр хүлээнэ үү...{SCRIPT}", "needs JavaScript", True),
         (f"<p>ご覧になるにはJavaScriptを有効にしてください。{SCRIPT}", "needs JavaScript", True),
         (f"{MENU}<div id=app></div>{SCRIPT}", "needs JavaScript", True),
         (f"{MENU}<div>en</div>", "only boilerplate", False),
-        (f"<p>本日は休業いたします。{SCRIPT}", "kept", True),
+        (f"<p>本日は休業いたします。{SCRIPT}", "kept", False),
         (f"<p>{JAPANESE}<p>読み込み中…{SCRIPT}", "kept", True),
         (f"<p>{JAPANESE}{SCRIPT}", "kept", False),
         (f"<p>{ENGLISH * 2}{SCRIPT}", "another language", False),

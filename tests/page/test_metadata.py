@@ -27,6 +27,12 @@ def read(body, title=""):
             "駅の図書館が夜も開く",
         ),
         ("", "<h2>■ 図書館が夜も開く</h2>", "図書館が夜も開く"),
+        ("", "<h2><a href=/a#p1>_</a> 図書館<a href=#p1>¶</a></h2>", "図書館"),
+        ("page7 [手引き]", "<div>page7</div><div><h1>図書館</h1>", "図書館"),
+        ("本 - 町の長い案内の手引き", "<h1>町の長い案内の手引き</h1><main><h2>本</h2>", "本"),
+        ("町の日記", "<h1><a href=/>町の日記</a></h1><div><h3>図書館</h3>", "図書館"),
+        ("町の案内", "<h1>町の案内</h1><div><h2>はじめに</h2>", "町の案内"),
+        ("図書館 | 掲示板", "<h1>[12] 図書館 はなこ 2002年9月8日 18:09</h1>", "図書館"),
         ("図書館が夜も開く | 山田新聞", SITE, "図書館が夜も開く"),
         ("山田新聞 - 図書館が夜も開く", SITE, "図書館が夜も開く"),
         ("東京 - 大阪", "<svg><title>icon</title></svg>", "東京 - 大阪"),
@@ -43,6 +49,11 @@ def test_title(title, body, expected):
         '<script type="application/ld+json">{"datePublished": "2024-05-03",}</script>',
         '<time itemprop="datePublished" datetime="2024-05-03">先週</time>',
         '<p><time datetime="2024-05-03">先週</time>',
+        '<meta name="date" content="2024-05-02T22:30:00Z"><footer>May 3 2024</footer>',
+        '<meta name="date" content="2024-05-04T01:30:00.000Z"><p>May 3, 2024</p>',
+        '<meta name="date" content="2024-05-03T22:30:00Z"><p>2024/5/4<p>2024/5/3</p>',
+        '<meta name="date" content="2024-05-03T02:30:00Z"><p>2024/5/4</p>',
+        "<p>2023.12.01</p><div class=post-date>2024.05.03</div>",
         *(
             f"<p>{line}</p>"
             for line in (
@@ -54,6 +65,12 @@ def test_title(title, body, expected):
                 "2024年(令和6年)5月3日",
                 "2024 оны 5 дугаар сарын 3",
                 "2024 оны 05-р сарын 03",
+                "2024 оны тавдугаар сарын 3",
+                "5-р сар. 3, 2024",
+                "3 5-р сар, 2024",
+                "令和六年五月三日",
+                "二〇二四年五月三日",
+                "5月 3, 2024",
                 "May 3, 2024",
                 "3. Mai 2024",
                 "03.05.2024",
@@ -74,10 +91,38 @@ def test_the_first_year_of_an_era():
 
 @pytest.mark.parametrize(
     "line",
-    ["", "2024年2月30日", "開催日：2024年5月3日", "2024年5月3日に開きます。", "05/03/2024"],
+    [
+        "",
+        "2024年2月30日",
+        "開催日：2024年5月3日",
+        "2024年5月3日に開きます。",
+        "05/03/2024",
+        "1931 оны 4 дүгээр сарын 9-нд төрсөн",
+        "2010 оны 4 сарын 11-нд гарчээ.",
+    ],
 )
 def test_no_day_of_publication(line):
     assert read(f"<h1>図書館</h1><p>{line}<p>{JAPANESE}").published == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "day"),
+    [
+        ("平成三十一年十二月二十日", "2019-12-20"),
+        ("2021 оны арван хоёрдугаар сарын 9", "2021-12-09"),
+        ("2021 оны аравдугаар сарын 9", "2021-10-09"),
+        ("2021 оны хоёрдугаар сарын 9", "2021-02-09"),
+    ],
+)
+def test_numbers_in_words(line, day):
+    assert read(f"<h1>図書館</h1><p>{line}<p>{JAPANESE}").published == day
+
+
+@pytest.mark.parametrize(
+    ("footer", "day"), [("</article><footer>", ""), ("<footer>", "2009-04-01")]
+)
+def test_only_an_articles_own_footer_dates_it(footer, day):
+    assert read(f"<article><h1>図書館</h1><p>{JAPANESE}</p>{footer}2009.04.01").published == day
 
 
 def test_a_list_of_news_has_no_day_of_its_own():

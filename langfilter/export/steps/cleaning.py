@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langfilter.corpus.source_code import code_lines
+from langfilter.errors import OnePage
 from langfilter.export.arrays import Array
 from langfilter.export.options import DropReason, ExportOptions
 from langfilter.export.spool import Batch, Spool, SpooledRecord
@@ -56,10 +57,14 @@ def clean_batch(spool: Spool, options: ExportOptions, task: ToClean) -> Cleaned:
         if reasons[at] != DropReason.KEPT:
             continue
         number, role = batch.start + at, Role(task.roles[at])
-        cuts[at], text, reason = _clean(entry, shared.get(number, {}), taken[number], role, options)
-        cleaned.reasons[at], cleaned.lengths[at] = reason, len(text)
-        if reason is DropReason.KEPT and not options.keep_near_duplicates:
-            cleaned.signatures[at] = np.frombuffer(signature(text, entry.record["lang"]), "u1")
+        with OnePage() as work:
+            sharing = shared.get(number, {})
+            cuts[at], text, reason = _clean(entry, sharing, taken[number], role, options)
+            cleaned.reasons[at], cleaned.lengths[at] = reason, len(text)
+            if reason is DropReason.KEPT and not options.keep_near_duplicates:
+                cleaned.signatures[at] = np.frombuffer(signature(text, entry.record["lang"]), "u1")
+        if work.fault or (entry.record["text"] and not entry.text):
+            cleaned.reasons[at] = DropReason.FAULT
     spool.save("cuts", batch, cuts)
     return cleaned
 

@@ -23,7 +23,7 @@ from langfilter.page.content.names import Vocabulary
 MODEL_FILE = Path(__file__).parents[1] / "data" / "content.json"
 POINTS_PER_LOG_ODDS = 200
 
-_ENDS = 2  # So many blocks are scored at each end of a run, and at the start of a list.
+_SCORED_IN_A_LIST = 2
 _MOST_SCORED = 5000
 """After so many blocks, those of a kind share a score, so that a huge page stalls no crawl."""
 _CACHED = 1024
@@ -49,16 +49,10 @@ class Model:
         self._by_page = self._forest.leaves_by(PAGE_FEATURES)
 
     def likelihoods(self, features: Features, ruled_out: set[int]) -> list[float]:
-        """Return a likelihood for each block.
-
-        Only the ends of a run of paragraphs are scored, and the first links of a list.
-        """
-        runs = features.runs()
-        skipped = ruled_out.union(*(run[_ENDS:-_ENDS] for run in runs))
         indexes = [
             index
             for index in range(len(features.region_of))
-            if index not in skipped and not features.is_evident_boilerplate(index)
+            if index not in ruled_out and not features.is_evident_boilerplate(index)
         ]
         likelihoods = [0.0] * len(features.region_of)
         score = self._scorer(features)
@@ -66,13 +60,9 @@ class Model:
         for count, index in enumerate(indexes):
             group = features.list_of(index) if count < _MOST_SCORED else features.kind_of(index)
             scores = groups[group] if group else []
-            if len(scores) < _ENDS:
+            if len(scores) < _SCORED_IN_A_LIST:
                 scores.append(score(index))
             likelihoods[index] = scores[-1]
-        for run in runs:
-            likelihood = sum(likelihoods[run.start : run.stop]) / (2 * _ENDS)
-            for index in run[_ENDS:-_ENDS]:
-                likelihoods[index] = 0.0 if index in ruled_out else likelihood
         return likelihoods
 
     def _scorer(self, features: Features) -> Callable[[int], float]:

@@ -12,7 +12,8 @@ ROLES = {
     "footer": r"footer\w*|foot|contentinfo|copyright|copy|colophon|legal|disclaimer",
     "sidebar": r"aside|side\w*|complementary|widgets?|rail|secondary|sub|blogroll",
     "teasers": r"related\w*|relation|recommend\w*|ranking|rank|popular|trending|teasers?|more"
-    r"|latest|recent|pickup|kanren|osusume|backnumber|similar|next|prev|previous|yarpp",
+    r"|latest|recent|pickup|kanren|osusume|backnumber|similar|next|prev|previous|yarpp"
+    r"|slider|slideshow|carousel",
     "promotion": r"ads?|advert\w*|sponsor\w*|promo\w*|pr|cta|newsletter|subscri\w+|signup|donat\w+"
     r"|shar(?:e|ing)\w*|social\w*|sns|follow|bookmark",
     "notice": r"cookies?|consent|gdpr|onetrust|modal|popup|dialog|alertdialog|overlay|noscript",
@@ -26,6 +27,9 @@ ROLES = {
     "body": r"body|content|text|prose|description|message|markdown|rte|wysiwyg",
 }
 """Words that mean the same to a reader. They carry what was learned to pages in other languages."""
+
+FIRST_CONTENT_ROLE = list(ROLES).index("main")
+"""The roles before it are those of boilerplate."""
 
 _CACHED = 16384
 _ROLE_PATTERNS = [re.compile(pattern) for pattern in ROLES.values()]
@@ -80,6 +84,11 @@ class Vocabulary:
 
     def _sense(self, word: str) -> tuple[tuple[int, ...], float]:
         return _roles_of(word.strip("<>")), self._scores.get(word, 0.0)
+
+
+def is_named_as_boilerplate(names: str) -> bool:
+    words = words_of("div", names)
+    return any(role < FIRST_CONTENT_ROLE for word in words for role in _roles_of(word))
 
 
 def _roles_of(word: str) -> tuple[int, ...]:

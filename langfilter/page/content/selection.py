@@ -1,41 +1,56 @@
-"""Which blocks are a page's main content. This is the only definition of it."""
+"""Which blocks are a page's main content. This is the only definition of it.
 
+A step's gain is that of ``benchmarks.content`` with and without it, on sites held out of training.
+"""
+
+import re
 from collections import defaultdict
 from itertools import compress
 from operator import mul
 
+from langfilter.languages import any_phrase
 from langfilter.page.content.boilerplate import ruled_out
 from langfilter.page.content.features import Features, Genre
-from langfilter.page.content.model import shipped_model
+from langfilter.page.content.model import Model, shipped_model
 from langfilter.page.parsing.blocks import Block, Layout, TextKind
 
-# Fitted to the held-out pages. In theory the cut is one half, where a page's F1 is highest.
-_CUT = 0.48
-_SENTENCE_DISCOUNT = 0.75  # To lose a sentence is worse than to keep a label.
+_CUT = 0.5  # Of the page's expected F1, which is where the F1 is highest.
 _LEAST_LIKELIHOOD = 0.05
+_DOUBTFUL = 0.33
 _SURE = 0.8
 
+# Sizes are in the letters of ``size_of``.
 _LEAST_SENTENCE_SIZE = 10
 _LONGEST_LABEL = 30
 _LONGEST_HEADING = 60
-_HEADING_REACH = 3
 _LEAST_COPY_SIZE = 80
+
+_HEADING_REACH = 3  # Blocks.
 _MOST_COPIES = 3
 _LEAST_ROW_SHARE = 0.2
 _MOST_STRAY_LINK_SHARE = 0.25
+_READ_ALSO = re.compile(
+    rf"\W{{0,3}}(?:{any_phrase('read_also')}|read also|also read|related(?: \w+)?(?=:))"
+    r"(?:\W*$|\s*[^\w\s、,]|\n)",
+    re.I,
+)
 
 
-def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Block]:
+def main_blocks(
+    layout: Layout, headline: Block | None, genre: Genre, model: Model | None = None
+) -> list[Block]:
     """Return the main content, or nothing if the page has only boilerplate."""
     if not layout.blocks:
         return []
-    choice = _Choice(layout, headline, genre)
+    choice = _Choice(layout, headline, genre, model or shipped_model())
     choice.zero_copies()
     choice.lower_labels()
     choice.keep_the_likely()
     choice.keep_plain_text()
+    choice.carry_on()
     choice.complete_tables()
     choice.drop_stray_links()
+    choice.drop_inserts()
     choice.match_headings()
     return choice.content if choice.says_something() else []
 
@@ -43,9 +58,8 @@ def main_blocks(layout: Layout, headline: Block | None, genre: Genre) -> list[Bl
 class _Choice:
     """The steps from the model's likelihoods to a choice. A likelihood of zero is final."""
 
-    def __init__(self, layout: Layout, headline: Block | None, genre: Genre) -> None:
+    def __init__(self, layout: Layout, headline: Block | None, genre: Genre, model: Model) -> None:
         self._blocks, self._boxes, self._headline = layout.blocks, layout.boxes, headline
-        model = shipped_model()
         self._features = Features(layout, headline, genre, model.vocabulary)
         boilerplate = ruled_out(layout, headline, is_forum=genre.is_forum)
         self._likelihoods = model.likelihoods(self._features, boilerplate)
@@ -56,7 +70,7 @@ class _Choice:
         return list(compress(self._blocks, self._kept))
 
     def zero_copies(self) -> None:
-        """Keep one copy of what a page has in two places, such as for phones and for desktops."""
+        """Keep one copy of what a page has for phones and for desktops. WCXB: precision +.005."""
         blocks, likelihoods, repeats = self._blocks, self._likelihoods, self._features.repeats
         places: dict[str, list[int]] = defaultdict(list)
         for n, block in enumerate(blocks):
@@ -72,31 +86,32 @@ class _Choice:
                     likelihoods[n] = 0.0
 
     def lower_labels(self) -> None:
-        """Mark down what is boilerplate even on a page with nothing better."""
+        """Mark down what is boilerplate even on a page with nothing better.
+
+        No figure of the text moves, but a short page would get the language of its menu.
+        """
         for n, block in compress(enumerate(self._blocks), self._likelihoods):
             if block.is_notice:
                 self._likelihoods[n] = 0.0
-            elif block.links and block.is_menu:
+            elif block.links and block.is_menu and not block.is_heading:
                 self._likelihoods[n] **= 2
 
     def keep_the_likely(self) -> None:
         least = _threshold(self._likelihoods, [block.size for block in self._blocks])
         self._kept = [
-            likelihood > least
-            or block is self._headline
-            or (likelihood > _SENTENCE_DISCOUNT * least and _is_plain_sentence(block))
+            likelihood > least or block is self._headline
             for likelihood, block in zip(self._likelihoods, self._blocks, strict=True)
         ]
 
     def keep_plain_text(self) -> None:
-        """Keep the text of an article or a page that has no links, which leaves little to doubt."""
+        """Keep an article or a page whose possible text has no links. Whole sites: recall +.06."""
         blocks, headline = self._blocks, self._headline
         article = headline and headline.box.closest("article", "main")
         span = range(
             blocks.index(headline) if headline else 0, article.end if article else len(blocks)
         )
-        possible = [n for n in span if self._likelihoods[n]]
-        if not any(blocks[n].links for n in possible):
+        possible = [n for n in span if self._likelihoods[n] > _LEAST_LIKELIHOOD]
+        if not any(blocks[n].linked for n in possible):
             for n in possible:
                 self._kept[n] = (
                     self._kept[n]
@@ -104,47 +119,74 @@ class _Choice:
                     or (article is not None and blocks[n].is_sentence)
                 )
 
+    def carry_on(self) -> None:
+        """Keep the doubtful lines that follow on from the content. Whole sites: recall +.008."""
+        blocks, likelihoods, kept = self._blocks, self._likelihoods, self._kept
+        for n in range(1, len(blocks)):
+            if likelihoods[n] > _DOUBTFUL and kept[n - 1] and not kept[n]:
+                kept[n] = blocks[n].linked < 0.5 or blocks[n].is_sentence
+
     def complete_tables(self) -> None:
-        """Keep all the rows of a table of data, if some are kept."""
+        """Keep all of a table or a list of terms, if some of it is kept. ja-mn: recall +.004."""
+        blocks, kept = self._blocks, self._kept
         for box in self._boxes:
-            if box.holds_data and sum(self._kept[box.start : box.end]) > _LEAST_ROW_SHARE * (
-                box.end - box.start
-            ):
-                for n in range(box.start, box.end):
-                    self._kept[n] = self._kept[n] or self._likelihoods[n] > 0
+            rows = range(box.start, box.end)
+            has_terms = blocks[box.start].box.tag == "dt" and blocks[box.end - 1].box.tag == "dd"
+            if (box.holds_data or has_terms) and sum(
+                kept[box.start : box.end]
+            ) > _LEAST_ROW_SHARE * len(rows):
+                for n in rows:
+                    kept[n] = kept[n] or self._likelihoods[n] > 0
 
     def drop_stray_links(self) -> None:
-        """Drop the paragraphs that are only a link, from content that is mostly prose."""
+        """Drop the paragraphs that are only a link, from prose. ja-mn: precision +.009."""
         content = self.content
         linked = sum([block.size for block in content if block.linked and block.is_link])
         if 0 < linked < _MOST_STRAY_LINK_SHARE * sum([block.size for block in content]):
             for n, block in compress(enumerate(self._blocks), self._kept):
-                if _is_stray_link(block) and block is not self._headline:
+                is_stray = block.is_link and block.box.tag in ("p", "div", "li")
+                if is_stray and not block.is_sentence and block is not self._headline:
                     self._kept[n] = False
 
+    def drop_inserts(self) -> None:
+        """Drop "read also" and the links under it. ja-mn: precision +.003."""
+        blocks = self._blocks
+        for n, block in enumerate(blocks):
+            is_near = self._kept[n] or any(self._kept[n + 1 : n + 2])
+            if is_near and block is not self._headline and _READ_ALSO.match(block.text):
+                end = n + 1
+                while not block.linked and end < len(blocks) and blocks[end].linked > 0.5:
+                    end += 1
+                if block.linked or end > n + 1:
+                    self._kept[n:end] = [each is self._headline for each in blocks[n:end]]
+
     def match_headings(self) -> None:
-        """Drop a heading whose section is left out, and keep one that stands inside the content."""
-        kept = self._kept
-        for n, block in enumerate(self._blocks[:-1]):
-            if block.is_heading and block is not self._headline and block.size <= _LONGEST_HEADING:
-                follows_content = n > 0 and kept[n - 1]
-                if any(kept[n + 1 : n + 1 + _HEADING_REACH]):
-                    is_inside = follows_content and kept[n + 1]
-                    kept[n] = kept[n] or (is_inside and not (block.linked or block.box.hidden))
-                elif not (follows_content and self._blocks[n - 1].is_heading):
-                    kept[n] = False
+        """A heading goes with what it stands over. Whole sites: recall +.013."""
+        blocks, kept, headline = self._blocks, self._kept, self._headline
+        for n, block in enumerate(blocks[:-1]):
+            if not block.is_heading or block is headline or block.size > _LONGEST_HEADING:
+                continue
+            follows_content = n > 0 and kept[n - 1]
+            if blocks[n + 1] is headline and block.box.tag <= headline.box.tag:
+                kept[n] = kept[n] and not headline.is_heading  # The name of the site.
+            elif kept[n + 1]:
+                is_inside = follows_content and not (block.linked or block.box.hidden)
+                kept[n] = kept[n] or is_inside or self._likelihoods[n] > _DOUBTFUL
+            elif not any(kept[n + 1 : n + 1 + _HEADING_REACH]):
+                kept[n] = kept[n] and follows_content and blocks[n - 1].is_heading
 
     def says_something(self) -> bool:
-        """Whether there is more than a headline and a label or two among the boilerplate."""
+        """Whether there is more than a headline and a label. If not, the page makes no record."""
         if all(self._kept):
             return not all(block.is_menu for block in self._blocks)
-        size = 0
+        size = lines = 0
         for block, likelihood in compress(
             zip(self._blocks, self._likelihoods, strict=True), self._kept
         ):
             if not block.is_menu and (block is not self._headline or block.is_sentence):
-                size += block.size
+                size, lines = size + block.size, lines + (not block.is_heading)
                 is_text = block.is_sentence or (likelihood > _SURE and not block.is_heading)
+                is_text = is_text or (lines > 1 and self._headline is not None)
                 if size >= (_LEAST_SENTENCE_SIZE if is_text else _LONGEST_LABEL):
                     return True
         return False
@@ -160,15 +202,3 @@ def _threshold(likelihoods: list[float], sizes: list[int]) -> float:
             break
         best_f1 = f1
     return max(_CUT * best_f1, _LEAST_LIKELIHOOD)
-
-
-def _is_plain_sentence(block: Block) -> bool:
-    return not block.linked and block.size > _LONGEST_LABEL and block.is_sentence
-
-
-def _is_stray_link(block: Block) -> bool:
-    """A sentence made of links and a bare URL are text."""
-    if not block.is_link or block.box.tag not in ("p", "div", "li"):
-        return False
-    is_text = block.is_sentence and (block.links > 1 or block.linked < 1)
-    return not is_text and not block.text.startswith("http")

@@ -158,6 +158,16 @@ def declared_label(body: bytes, content_type: str | None) -> str | None:
     return match[1].decode("ascii") if match else None
 
 
+def encoding_declared_in(body: bytes) -> str | None:
+    """Return the encoding that a meta tag or an XML declaration names."""
+    # frostwork 0.2.2, which w3lib asks, panics at a page that ends with "<meta".
+    return html_body_declared_encoding(body + b" " if is_cut_after_meta(body) else body)
+
+
+def is_cut_after_meta(body: bytes) -> bool:
+    return body[-5:].lower() == b"<meta"
+
+
 def _unmarked_utf16(head: bytes, content_type: str | None) -> str | None:
     labelled = "utf-16" in (content_type or "").lower()
     # The high bytes of ASCII, Cyrillic and Mongolian are controls; that of kana is "0".
@@ -224,7 +234,7 @@ def _non_ascii_sample(body: bytes, size: int) -> bytes:
 
 def _infer(body: bytes, content_type: str | None) -> str:
     """Name the encoding of a body that is not clean UTF-8."""
-    declared = http_content_type_encoding(content_type), html_body_declared_encoding(body)
+    declared = http_content_type_encoding(content_type), encoding_declared_in(body)
     labels = [_superset(label) for label in declared if label and label not in _UNUSABLE]
     if labels and (first := _choose(_non_ascii_sample(body, _BYTES_TO_CONFIRM), labels)) in labels:
         return first

@@ -9,8 +9,6 @@ _AGE = (
     rf"(?:{any_phrase('age')}"
     r"|(?:about )?(?:\d\d?|an?) ?(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year)s? ago)"
 )
-# Searching a whole page for one of these is far faster than searching each line for an age.
-_LAST_WORDS = ("前", "өмнө", " ago")
 _BETWEEN_ELEMENTS = "\0"
 # It ends its element, or a part of a byline. "3年前の地震" does neither.
 _ON_ITS_OWN = re.compile(rf"(?<![^\0\s|·•・/(（])(?i:{_AGE})(?=\s*(?:$|[|·•・/)）]|\0(?![ぁ-ん])))")
@@ -18,7 +16,8 @@ _LONGEST_BYLINE = 120  # Characters.
 
 
 def may_have_ages(text: str) -> bool:
-    return any(word in text for word in _LAST_WORDS)
+    """This is far faster than to look for the whole pattern."""
+    return "前" in text or "өмнө" in text or " ago" in text
 
 
 def without_ages(pieces: list[str]) -> str:

@@ -37,6 +37,7 @@ _LONGEST_NAMES = 200
 _LONGEST_HIDDEN_LABEL = 300
 _LONGEST_LINK_LABEL = 30
 _MOST_MENU_LINKS = 1000
+_ADDRESSES = ("http://", "https://")  # Menus never show them, and posts often do.
 _CELL_BREAK = "\ud800"  # No decoded page holds half a surrogate pair.
 
 
@@ -62,7 +63,6 @@ class _Reader:
         self._hiding_classes = hiding_classes
         self._hidden, self._keeping_lines = styled_elements(root)
         self._stand_ins = stand_ins(root)
-        self._may_have_ages = may_have_ages(root.text)
         self._gaps: dict[Element, int] = {}
         self._box = Box("html")
         self._boxes = [self._box]
@@ -85,7 +85,7 @@ class _Reader:
                     text = node.data
                     if not text.isspace():
                         pieces.append(text)
-                        if open_links:
+                        if open_links and not text.startswith(_ADDRESSES):
                             self._linked_length += len(text.strip())
                     elif self._box.keeps_lines:
                         pieces.append(text)
@@ -105,7 +105,7 @@ class _Reader:
     def _open(self, element: Element) -> _Opened:
         """Return what to do at the element's end, or False to skip what it holds."""
         tag = element.tag
-        if not len(element) and tag not in _MEANT_TO_BE_EMPTY:
+        if tag not in _MEANT_TO_BE_EMPTY and not len(element):
             if self._pieces and tag in _BLOCK_TAGS and not self._in_cell and tag not in _CONTROLS:
                 self._end_block()
             return False
@@ -119,7 +119,8 @@ class _Reader:
             hidden = is_hiding_class(classes) or bool(
                 self._hiding_classes and self._hiding_classes.intersection(classes.split())
             )
-        if tag in _BLOCK_TAGS and not self._in_cell and not self._is_in_line(tag):
+        may_be_in_line = tag in _CONTROLS or self._box.tag == "pre"
+        if tag in _BLOCK_TAGS and not (self._in_cell or (may_be_in_line and self._is_in_line(tag))):
             return self._open_box(element, tag, classes, hidden)
         if hidden and len(element.text) <= _LONGEST_HIDDEN_LABEL and not element.find("math"):
             return False
@@ -220,7 +221,7 @@ class _Reader:
 
     def _end_block(self) -> None:
         raw = "".join(self._pieces)
-        if self._may_have_ages and may_have_ages(raw) and self._may_be_a_byline():
+        if may_have_ages(raw) and self._may_be_a_byline():
             raw = without_ages(self._pieces)
         if self._in_data_table and raw.rstrip().endswith(_CELL_BREAK):
             text = "\t".join(map(flow, raw.split(_CELL_BREAK)[:-1]))

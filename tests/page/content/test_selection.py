@@ -14,6 +14,7 @@ HEADLINE = "駅前の再開発が決まる"
 H1, BODY = f"<h1>{HEADLINE}</h1>", f"<p>{FIRST}</p><p>{SECOND}</p>"
 MENU = "<ul>" + "".join(f"<li><a href=/{n}>お知らせ{n}</a>" for n in range(5)) + "</ul>"
 ARTICLE = f"<article>{H1}{BODY}</article>"
+INSERT = f"<article>{H1}<p>{FIRST}<p>{{}}<p>{SECOND}</article>"
 TEASERS = "".join(
     f"<div><h3><a href=/{n}>新しい橋の工事が始まる{n}</a></h3><p>川に架かる新しい橋の{n}…</p></div>"
     for n in range(3)
@@ -57,6 +58,11 @@ PAGES = {
     "teasers": f"<main>{ARTICLE}<section><h2>ほかの記事</h2>{TEASERS}</section></main>",
     "orphan heading": f"<article>{H1}{BODY}<h2>新着の話題</h2>{MENU}</article>",
     "lone link": f"<article>{H1}<p>{FIRST}<p><a href=/a>完成予想図を見る</a><p>{SECOND}</article>",
+    "read also": INSERT.format("関連記事：<a href=/a>橋ができる。</a>"),
+    "read also over links": INSERT.format("あわせて読みたい<p><a href=/a>橋ができる！</a>"),
+    "read also in Mongolian": INSERT.format("Мөн уншаарай: <a href=/a>Гүүр барьжээ.</a>"),
+    "read also in its script": INSERT.format("ᠬᠣᠯᠪᠣᠭᠳᠠᠯ ᠪᠦᠬᠦᠢ ᠮᠡᠳᠡᠭᠡ᠄ <a href=/a>ᠬᠥᠭᠦᠷᠭᠡ᠃</a>"),
+    "slider": f"<div id=slider><p>{OTHER * 5}</p></div><div>{H1}{BODY}</div>",
     "share label": f"<article>{H1}<div class=sns><span>シェアする</span></div>{BODY}</article>",
     "hidden block": f"<article>{H1}<p>{FIRST}</p><p hidden>{OTHER}</p><p>{SECOND}</p></article>",
     "hidden by a style sheet": (
@@ -76,6 +82,18 @@ def test_a_forums_posts_are_content():
     posts = "".join(f"<div class=comment><p>{text}</p></div>" for text in (SECOND, OTHER))
     thread = page(f"<div>{H1}<p>{FIRST}</p>{posts}</div>", f"{HEADLINE} - 掲示板")
     assert read_page(thread.encode()).text.split("\n") == [HEADLINE, FIRST, SECOND, OTHER]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<a href=/a>工事の間は北口を閉じます。</a>",
+        "関連記事の多くは<a href=/a>市の広報</a>に載っている。",
+    ],
+)
+def test_a_sentence_with_a_link_stays(line):
+    text = read(f"<article>{H1}<p>{FIRST}<p>{line}<p>{SECOND}</article>").text
+    assert len(text.split("\n")) == 4
 
 
 def test_a_refrain_stays():
