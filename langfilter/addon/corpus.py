@@ -1,6 +1,7 @@
 """``LANGFILTER_CORPUS``: writing each wanted page to an output folder, as the crawl does."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -13,8 +14,9 @@ from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 
+from langfilter.addon.checks import mark_as_failed
 from langfilter.addon.responses import capture_of, is_media, page_of, robots_url_of
-from langfilter.addon.settings import config_of
+from langfilter.addon.settings import enabled_config_of
 from langfilter.addon.stats import count
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.recording import MOVED, Capture, Dropped, dropped_by_status, record_or_drop
@@ -27,6 +29,25 @@ logger = logging.getLogger(__name__)
 
 CANNOT_WRITE = "langfilter_cannot_write"
 
+_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+
+
+def folder_of(template: Path, spider: Spider | None) -> Path:
+    """Fill in ``%(time)s`` and the spider's attributes, as Scrapy does in a feed's URI."""
+
+    def value(placeholder: re.Match[str]) -> str:
+        name = placeholder[1]
+        if name in ("time", "batch_time"):
+            precision = "seconds" if name == "time" else "microseconds"
+            return datetime.now(UTC).isoformat(timespec=precision).replace(":", "-")
+        if not hasattr(spider, name):
+            raise LangfilterError(
+                f"LANGFILTER_CORPUS has {placeholder[0]}, but the spider has no {name}"
+            )
+        return str(getattr(spider, name))
+
+    return Path(_PLACEHOLDER.sub(value, str(template)))
+
 
 def open_folder(path: Path, languages: frozenset[str]) -> OutputFolder:
     try:
@@ -38,14 +59,20 @@ def open_folder(path: Path, languages: frozenset[str]) -> OutputFolder:
 class CorpusMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._config = config = config_of(crawler)
+        self._config = config = enabled_config_of(crawler)
         if not config.corpus:
             raise NotConfigured
-        self._folder = open_folder(config.corpus, config.policy.languages)
+        folder = folder_of(config.corpus, crawler.spider)
+        try:
+            self._folder = open_folder(folder, config.policy.languages)
+        except LangfilterError:  # Another job has taken it since the add-on looked.
+            mark_as_failed(crawler)
+            raise
         agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._opt_outs = SiteOptOuts(agent or "")
         self._has_failed = False
         crawler.signals.connect(self._spider_closed, signals.spider_closed)
+        crawler.signals.connect(self._engine_stopped, signals.engine_stopped)
         # Scrapy's own middlewares follow redirects before this one could see them.
         crawler.signals.connect(self._note_redirect, signals.response_downloaded)
         crawler.signals.connect(self._note_meta_refresh, signals.request_scheduled)
@@ -130,6 +157,10 @@ class CorpusMiddleware:
     def _spider_closed(self, reason: str) -> None:
         with closing(self._folder), self._writing():
             self._folder.checkpoint(stopped=reason)
+
+    def _engine_stopped(self) -> None:
+        if self._has_failed:
+            mark_as_failed(self._crawler)
 
 
 def _in_settings(error: LangfilterError) -> str:

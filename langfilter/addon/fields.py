@@ -3,11 +3,12 @@
 import copy
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from functools import lru_cache
 from typing import Any
 
-from itemadapter import ItemAdapter, is_item
+from itemadapter import ItemAdapter
+from itemadapter import is_item as is_adaptable
 from scrapy import Field, Item
 
 _SEQUENCES = (list, tuple, set, frozenset)
@@ -15,6 +16,19 @@ SCALARS = (str, bytes, int, float, type(None))
 # Each of these is one object in all of Python, so two items may share it by chance.
 _EVERYWHERE = {id(value) for value in (None, True, False, "", 0, 1, ())}
 _URL = re.compile(r"https?://\S+")
+
+
+def is_item(value: Any) -> bool:
+    return type(value) is dict or is_adaptable(value)
+
+
+def fields_of(item: Any) -> MutableMapping[str, Any]:
+    """An ``ItemAdapter`` is slow to make, and a dict needs none."""
+    return item if type(item) is dict else ItemAdapter(item)
+
+
+def values_of(item: Any) -> Iterable[Any]:
+    return fields_of(item).values()
 
 
 def nested(values: Iterable[Any]) -> Iterator[Any]:
@@ -30,14 +44,14 @@ def nested(values: Iterable[Any]) -> Iterator[Any]:
             if isinstance(value, _SEQUENCES):
                 stack += [*value][::-1]
             elif is_item(value):
-                stack += [*ItemAdapter(value).values()][::-1]
+                stack += [*values_of(value)][::-1]
 
 
 class Traces:
     """Some items and the values of their fields, to recognise items that are made from them."""
 
     def __init__(self, items: Iterable[Any]) -> None:
-        traces = (trace for item in items for trace in (item, *ItemAdapter(item).values()))
+        traces = (trace for item in items for trace in (item, *values_of(item)))
         self._by_id = {id(trace): trace for trace in traces if id(trace) not in _EVERYWHERE}
 
     def are_in(self, item: Any) -> bool:
@@ -70,6 +84,9 @@ def with_strings(value: Any, change: Callable[[str], str], seen: set[int] | None
 
 def with_fields(item: Any, values: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Return the item, or a copy if it is frozen, and the values that it has no field for."""
+    if type(item) is dict:
+        item.update(values)
+        return item, {}
     adapter = ItemAdapter(item)
     refused = {}
     for name, value in values.items():

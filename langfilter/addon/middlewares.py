@@ -1,7 +1,5 @@
 """The downloader middleware judges each response. The spider middleware ties items to it."""
 
-import logging
-import re
 from collections.abc import Callable
 from contextvars import copy_context
 from functools import partial
@@ -15,21 +13,17 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 from scrapy.utils.httpobj import urlparse_cached
 
+from langfilter.addon.checks import warn_of_accept_language
 from langfilter.addon.items import find_provenance, in_pipelines, item_judge_of
-from langfilter.addon.origins import completes_wanted_item, note_source, provenance_of
+from langfilter.addon.origins import Origins, completes_wanted_item
 from langfilter.addon.repair import repaired
 from langfilter.addon.responses import VERDICT_KEY, judge, page_of, robots_url_of
-from langfilter.addon.settings import config_of
+from langfilter.addon.settings import enabled_config_of
 from langfilter.addon.stats import count
-from langfilter.languages import ALL, UNDETERMINED, base_tags
+from langfilter.languages import UNDETERMINED
 from langfilter.verdict import Verdict
 
-logger = logging.getLogger(__name__)
-
 DONT_DROP_KEY = "langfilter_dont_drop"
-
-# https://www.rfc-editor.org/rfc/rfc9110#section-12.5.4
-_ACCEPTED_LANGUAGE = re.compile(r"([a-z]+|\*)[\w-]*\s*(?:;\s*q\s*=\s*(\d(?:\.\d*)?))?")
 
 response_judged = object()
 """A signal with ``request``, ``response`` and ``verdict``, sent before a response is dropped."""
@@ -47,7 +41,7 @@ class OffLanguageResponse(IgnoreRequest):
 class LanguageDownloaderMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._config = config_of(crawler)
+        self._config = enabled_config_of(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -101,9 +95,12 @@ def _is_sitemap(request: Request, response: Response) -> bool:
 class LanguageSpiderMiddleware(BaseSpiderMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._config = config_of(crawler)
+        self._config = config = enabled_config_of(crawler)
         self._judge = item_judge_of(crawler)
-        self._has_warned = False
+        self._origins = Origins(crawler)
+        # Tags are true in whichever language a site answers.
+        self._may_warn = config.drops or config.steer or bool(config.corpus)
+        crawler.signals.connect(self._origins.note_inline, response_judged)
 
     def process_spider_input(self, response: Response, spider: Spider | None = None) -> None:
         # This task has inherited the item of the task that made its request.
@@ -111,46 +108,20 @@ class LanguageSpiderMiddleware(BaseSpiderMiddleware):
         request = response.request
         if not request:
             return
-        if not self._has_warned:
-            self._has_warned = _warn_of_accept_language(request, self._config.policy.languages)
+        if self._may_warn:
+            self._may_warn = not warn_of_accept_language(request, self._config.policy.languages)
         if request.callback and "_callback" in request.meta and "_depth" in request.meta:
             # `scrapy parse` hands items to the pipelines from inside its own callback.
             context = copy_context()
-            context.run(
-                find_provenance.set, partial(provenance_of, response=response, config=self._config)
-            )
+            context.run(find_provenance.set, partial(self._origins.of, response=response))
             request.callback = partial(cast("Callable[..., Any]", context.run), request.callback)
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request:
         if response:
-            note_source(request, response, self._config)
+            self._origins.note_source(request, response)
         return request
 
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
-        if (
-            item is not None
-            and response
-            and (provenance := provenance_of(item, response, self._config))
-        ):
+        if item is not None and response and (provenance := self._origins.of(item, response)):
             self._judge.expect(item, provenance, response)
         return item
-
-
-def _warn_of_accept_language(request: Request, languages: frozenset[str]) -> bool:
-    """Warn if a request prefers none of our languages, and return whether it was warned of."""
-    header = (request.headers.get("Accept-Language") or b"").decode("latin-1")
-    choices = _ACCEPTED_LANGUAGE.findall(header.lower()) or [("*", "")]
-    preferred, _ = max(choices, key=lambda choice: float(choice[1] or 1))
-    if preferred in ("*", *base_tags(ALL)):
-        return False
-    advised = {
-        "Accept": (request.headers.get("Accept") or b"*/*").decode("latin-1"),
-        "Accept-Language": ", ".join(base_tags(languages)),
-    }
-    logger.warning(
-        "Requests are sent with 'Accept-Language: %s', so some Japanese and Mongolian sites will "
-        "answer in another language. Put both of these headers in DEFAULT_REQUEST_HEADERS: %s",
-        header,
-        advised,
-    )
-    return True

@@ -6,21 +6,17 @@ The first pipeline drops, converts and tags. The last one tags the items that ha
 import logging
 from typing import Any, Self
 
-from itemadapter import ItemAdapter, is_item
+from itemadapter import ItemAdapter
 from scrapy import Item, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.extensions.feedexport import ItemFilter
 
-from langfilter.addon.fields import widened, with_fields, with_strings
-from langfilter.addon.items import (
-    forget_unused,
-    item_judge_of,
-    last_judgement,
-    remember,
-    verdict_of,
-)
-from langfilter.addon.settings import config_of, parse_list
+from langfilter.addon import memory
+from langfilter.addon.checks import warn_of_feeds_without_our_fields
+from langfilter.addon.fields import is_item, widened, with_fields, with_strings
+from langfilter.addon.items import item_judge_of, last_judgement, verdict_of
+from langfilter.addon.settings import enabled_config_of, parse_list
 from langfilter.addon.stats import count, counts_of
 from langfilter.conversion import to_unicode
 from langfilter.errors import LangfilterError
@@ -32,7 +28,7 @@ logger = logging.getLogger(__name__)
 class _Pipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._config = config_of(crawler)
+        self._config = enabled_config_of(crawler)
         self._judge = item_judge_of(crawler)
         self._warned_about: set[type] = set()
 
@@ -55,7 +51,10 @@ class LanguagePipeline(_Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._saw_an_item = self._saw_item_fields = False
+        crawler.signals.connect(self._spider_opened, signals.spider_opened)
         crawler.signals.connect(self._spider_closed, signals.spider_closed)
+        crawler.signals.connect(self._judge.finish, signals.item_dropped)
+        crawler.signals.connect(self._judge.finish, signals.item_error)
 
     def process_item(self, item: Any, spider: Spider | None = None) -> Any:
         item, judgement = self._judge.judge(item)
@@ -78,8 +77,13 @@ class LanguagePipeline(_Pipeline):
         judgement.fields = refused if can_wait else {}
         if refused and not can_wait:
             self._count_untagged(item, refused)
-        remember(item, judgement)
+        memory.follow(item, judgement)
         return item
+
+    def _spider_opened(self) -> None:
+        warn_of_feeds_without_our_fields(self._crawler.settings, self._config)
+        if not self._judge.has_last_pipeline:  # A signal costs far more than a pipeline.
+            self._crawler.signals.connect(self._judge.finish, signals.item_scraped)
 
     def _look_for_item_fields(self, item: Any) -> None:
         if self._config.item_fields and not self._saw_item_fields and is_item(item):
@@ -89,7 +93,6 @@ class LanguagePipeline(_Pipeline):
             )
 
     def _spider_closed(self) -> None:
-        forget_unused()
         _warn_if_nothing_was_kept(self._crawler, self._config.policy.languages)
         if self._saw_an_item and not self._saw_item_fields:
             logger.warning(
@@ -107,15 +110,15 @@ class FeedTagPipeline(_Pipeline):
         self._judge.has_last_pipeline = True
 
     def process_item(self, item: Any, spider: Spider | None = None) -> Any:
-        if not is_item(item) or (judgement := last_judgement(item)) is None:
+        if (judgement := last_judgement(item)) is None:
             return item
-        if values := self._judge.due_fields(item, judgement):
+        if is_item(item) and (values := self._judge.due_fields(item, judgement)):
             if isinstance(item, Item):
                 item = widened(item, values)
             item, refused = with_fields(item, values)
             if refused:
                 self._count_untagged(item, refused)
-        remember(item, judgement)
+        memory.let_go(item, judgement)
         return item
 
 

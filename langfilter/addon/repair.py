@@ -16,7 +16,7 @@ from langfilter.addon.responses import (
     robots_url_of,
     share_reading,
 )
-from langfilter.addon.settings import config_of
+from langfilter.addon.settings import config_of, enabled_config_of
 from langfilter.addon.stats import count
 from langfilter.page import Page
 from langfilter.page.decoding.encoding import encoding_declared_in, is_cut_after_meta
@@ -42,6 +42,7 @@ class RepairMiddleware:
     """Repairs a response before other middlewares, such as scrapy-poet's, read its text."""
 
     def __init__(self, crawler: Crawler) -> None:
+        enabled_config_of(crawler)
         self._crawler = crawler
 
     @classmethod

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
 from langfilter.detection.detector import JAPANESE_METHODS, Detector
@@ -18,6 +19,7 @@ from langfilter.languages import parse_languages
 from langfilter.verdict import Policy
 
 DEFAULTS: dict[str, Any] = {
+    "LANGFILTER_ENABLED": True,
     "LANGFILTER_ACTION": "tag",
     "LANGFILTER_LANGUAGES": ["ja", "mn"],
     "LANGFILTER_KEEP_UNKNOWN": True,
@@ -28,6 +30,7 @@ DEFAULTS: dict[str, Any] = {
     "LANGFILTER_JAPANESE_METHOD": "default",
     "LANGFILTER_PROFILES": [],
     "LANGFILTER_ITEM_FIELDS": [],
+    "LANGFILTER_PAGE_ONLY": False,
     "LANGFILTER_LANG_FIELD": "lang",
     "LANGFILTER_CONFIDENCE_FIELD": "lang_confidence",
     "LANGFILTER_TAG": True,
@@ -44,11 +47,13 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Config:
+    enabled: bool
     detector: Detector
     policy: Policy
     drop_items: bool
     drop_responses: bool
     item_fields: list[str]
+    page_only: bool
     lang_field: str
     confidence_field: str
     tag: bool
@@ -57,6 +62,17 @@ class Config:
     text_field: str | None
     steer: bool
     corpus: Path | None
+    """It may have placeholders, as a feed's URI may."""
+
+    def __post_init__(self) -> None:
+        if self.page_only and self.item_fields:
+            raise LangfilterError(
+                "LANGFILTER_PAGE_ONLY judges no field, and LANGFILTER_ITEM_FIELDS no page: set one"
+            )
+
+    @property
+    def drops(self) -> bool:
+        return self.drop_items or self.drop_responses
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
@@ -80,6 +96,8 @@ class Config:
         confidence_field = read("CONFIDENCE_FIELD", lambda name: _field_name(name, lang_field))
         tag_fields = lang_field, confidence_field
         return cls(
+            enabled=read("ENABLED", parse_boolean),
+            page_only=read("PAGE_ONLY", parse_boolean),
             detector=read(
                 "PROFILES", lambda paths: Detector(profiles=parse_list(paths), **options)
             ),
@@ -107,6 +125,13 @@ def config_of(crawler: Crawler) -> Config:
     if crawler not in _configs:
         _configs[crawler] = Config.from_settings(crawler.settings)
     return _configs[crawler]
+
+
+def enabled_config_of(crawler: Crawler) -> Config:
+    """For a component, which a project may have listed by hand."""
+    if not (config := config_of(crawler)).enabled:
+        raise NotConfigured
+    return config
 
 
 def parse_boolean(value: Any) -> bool:

@@ -17,7 +17,7 @@ from w3lib.url import safe_url_string
 from langfilter.addon.middlewares import response_judged
 from langfilter.addon.origins import completes_wanted_item
 from langfilter.addon.responses import main_text_of, page_of
-from langfilter.addon.settings import config_of
+from langfilter.addon.settings import enabled_config_of
 from langfilter.addon.stats import count
 from langfilter.caches import LruCache
 from langfilter.errors import OnePage
@@ -53,7 +53,7 @@ def choose_queue(settings: Settings) -> None:
 class SteeringMiddleware(BaseSpiderMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        config = config_of(crawler)
+        config = enabled_config_of(crawler)
         if not config.steer:
             raise NotConfigured
         self._policy = config.policy

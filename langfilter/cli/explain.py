@@ -16,13 +16,13 @@ from langfilter.corpus.report import read_summary
 from langfilter.corpus.shards import records_with_id
 from langfilter.detection.detector import Detector
 from langfilter.detection.dominant import Dominant, main_content, whole_page
-from langfilter.detection.shortcuts import without_wanted_script
+from langfilter.detection.shortcuts import is_surely_foreign
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import explain_url
 from langfilter.languages import parse_languages
 from langfilter.page import SIZE_LIMIT, Page
 from langfilter.urls import host_of, normalize, url_id, without_credentials
-from langfilter.verdict import Verdict
+from langfilter.verdict import Reason, Verdict
 
 EXAMPLE = "langfilter explain https://example.mn/news/1"
 
@@ -86,8 +86,8 @@ def _route(page: Page, detector: Detector) -> tuple[str, Dominant]:
         if page.has_main_content:
             return "the main content", main_content(page)
         return "all the text, since the page has no main content", main_content(page)
-    if opening := without_wanted_script(page):
-        return "the first words, since the bytes hold no Japanese or Mongolian", opening
+    if is_surely_foreign(page):
+        return "its bytes, which hold no Japanese or Mongolian", main_content(page)
     reason = "no other language has enough text to be the main content"
     return f"samples of the whole page, since {reason}", whole_page(page)
 
@@ -126,7 +126,7 @@ def _page_facts(
     yield "Read as", page.format.value
     yield "Title", page.title or "none"
     yield "Published", page.published or "not stated"
-    if verdict.script:
+    if verdict.reason is not Reason.TOO_LITTLE_TEXT:
         yield "Script", f"{dominant.script}, {dominant.strength:.0%} of the text that was judged"
     yield "Japanese", f"prior {verdict.prior:g} + ratio {verdict.ratio:g}"
     if (match := detector.match(dominant)) is None:

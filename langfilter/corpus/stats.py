@@ -13,7 +13,7 @@ from langfilter.corpus.records import Record
 from langfilter.languages import Script
 from langfilter.url_patterns import with_origin
 from langfilter.urls import host_of, without_credentials
-from langfilter.verdict import Verdict
+from langfilter.verdict import Reason, Verdict
 
 KEPT = "kept"
 DUPLICATE = "duplicate"
@@ -97,7 +97,7 @@ class Stats:
         url = without_credentials(url)
         self._count_fetch(url)
         self.dropped[reason] += 1
-        if verdict and verdict.script:
+        if verdict and (verdict.script or verdict.reason is Reason.ANOTHER_LANGUAGE):
             self.seen[verdict.language or _other(verdict.script)] += 1
         why = (verdict.language or verdict.rule) if verdict else ""
         self._sample(reason, url, why, text)
@@ -195,7 +195,9 @@ def _rank_of(sample: dict[str, str]) -> bytes:
     return _rank(sample["url"] or sample["text"] or sample["why"])
 
 
-def _other(script: str) -> str:
+def _other(script: str | None) -> str:
+    if script is None:
+        return "other, refused unread"
     return "other scripts" if script == Script.OTHER else f"other in {script} script"
 
 

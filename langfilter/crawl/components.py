@@ -65,6 +65,7 @@ REPLACED_SETTINGS = {
     "LANGFILTER_REPAIR": "the crawl always finds a page's true encoding",
     "LANGFILTER_STEER": "the crawl steers unless you give --no-focus",
     "LANGFILTER_CORPUS": "use --out",
+    "LANGFILTER_ENABLED LANGFILTER_PAGE_ONLY": "it is the add-on's, and the crawl judges pages",
 }
 """Patterns for the names of settings that a crawl ignores, and what to do instead."""
 

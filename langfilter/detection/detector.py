@@ -14,7 +14,7 @@ from langfilter.detection.mongolian.matcher import Match, Matcher
 from langfilter.detection.mongolian.profile import Profile
 from langfilter.detection.ngrams import NgramTable
 from langfilter.detection.prefilter import may_be_in
-from langfilter.detection.shortcuts import deciding_part, without_wanted_script
+from langfilter.detection.shortcuts import deciding_part, is_surely_foreign
 from langfilter.errors import LangfilterError, OnePage
 from langfilter.languages import JAPANESE, TRADITIONAL, Script
 from langfilter.page import SIZE_LIMIT, Page
@@ -88,12 +88,12 @@ class Detector:
         With ``quick`` off, a page whose bytes rule out our languages is read in full too.
         """
         return self._verdict(
-            page, self._judge_opening if quick and not page.is_content_read else None
+            page, self._refuse_unread if quick and not page.is_content_read else None
         )
 
     def shortcut(self, page: Page) -> Verdict | None:
         """Return the verdict, if it is the same whichever part of the page is the main content."""
-        return self._judge_opening(page) or self._judge_whole_page(page)
+        return self._refuse_unread(page) or self._judge_whole_page(page)
 
     def judge_for(self, page: Page, wanted: Container[str]) -> Verdict:
         """As ``judge``, for a page that is not read any further unless it is wanted.
@@ -112,11 +112,11 @@ class Detector:
             return self._finish(page, (shortcut and shortcut(page)) or self._judge_content(page))
         return Verdict(reason=Reason.FAULT, rule=f"judging it failed with {judging.fault}")
 
-    def _judge_opening(self, page: Page) -> Verdict | None:
-        if page.unreadable or page.format is Format.TEXT:
+    def _refuse_unread(self, page: Page) -> Verdict | None:
+        if page.unreadable or page.format is Format.TEXT or not is_surely_foreign(page):
             return None
-        opening = without_wanted_script(page)
-        return self._judge_dominant(page, opening).verdict if opening else None
+        facts = {"encoding": page.encoding, "prior": prior(page.encoding)}
+        return _refused("its bytes show none of our languages", facts)
 
     def _judge_whole_page(self, page: Page) -> Verdict | None:
         """Without this, ``detect`` takes 1.6 times as long."""

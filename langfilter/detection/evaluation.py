@@ -70,7 +70,7 @@ class Evaluation:
 
     def add(self, label: str, page: Page) -> Verdict | None:
         """Score a page. Return its verdict if that is wrong."""
-        verdict = self._detector.judge(page)
+        verdict = self._detector.judge(page, quick=False)
         meant, found = _narrowed(languages_meant(label), verdict), verdict.language
         self.documents += 1
         for language, score in self.scores.items():

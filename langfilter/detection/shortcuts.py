@@ -1,7 +1,7 @@
 """The two shortcuts, by which a page is judged without finding its main content.
 
-The first reads only the opening of a page whose bytes rule out our languages. The second samples
-the whole page, when no other language on it has enough text to be the main content.
+The first refuses, unread, a page whose bytes rule out our languages. The second samples the whole
+page, when no other language on it has enough text to be the main content.
 """
 
 import re
@@ -10,11 +10,12 @@ from functools import cache
 
 from langfilter.detection.dominant import Dominant, of_text
 from langfilter.detection.japanese.detector import confirmation_ratio
-from langfilter.detection.prefilter import may_be_in
+from langfilter.detection.prefilter import LONG_PAGE_BYTES, may_be_in
 from langfilter.detection.sampling import windows
 from langfilter.detection.scripts import CJK_WEIGHT, ScriptCounts
 from langfilter.languages import ALL, JAPANESE, LANGUAGES, Script, letters_of
 from langfilter.page import Page
+from langfilter.page.parsing.formats import Format
 from langfilter.text import size_of
 
 _CJK, _MONGOLIAN = letters_of(Script.CJK), letters_of(Script.MONGOLIAN)
@@ -31,12 +32,24 @@ _MAY_BE_BOILERPLATE = (
     )
 )
 
+_TEXT_IN_MARKUP = re.compile(r">\s*+([^<>]{7,}+)(?=<)")
+_TEXT_IN_JSON = re.compile(r'[:\[,]\s*+"([^"\\]{7,}+)"(?!\s*:)')
+_REFERENCE = re.compile(r"&#?\w+;|http\S+")
+_UNSHOWN = {
+    "<script": "</script",
+    "<style": "</style",
+    "<template": "</template",
+    "<!--": "-->",
+    "<svg": "</svg",
+}
+_MOST_TRIES = 20
+
 _LETTERS = {tag: re.compile(f"[{letters_of(x.script)}]") for tag, x in LANGUAGES.items()}
 _OWN_LETTERS = {tag: re.compile(f"[{x.signs.own_letters}]") for tag, x in LANGUAGES.items()}
 _LETTERS_PER_OWN_LETTER = 8
 
 # Fitted so that the shortcuts agree with the full path on every saved page and case.
-_LEAST_OPENING_LETTERS = 20
+_LEAST_SHOWN_LETTERS = 20
 _LEAST_LETTERS = 100
 _LEAST_CONTENT_LETTERS = 20
 _MOST_STRAY_LETTERS = 8
@@ -49,12 +62,35 @@ _SAMPLE = _WINDOW = 256  # Characters.
 _WINDOWS_IN_PART = 12
 
 
-def without_wanted_script(page: Page) -> Dominant | None:
-    """Return the dominant script of a page's first words, if its bytes rule out our languages."""
-    if any(may_be_in(language, page.decoded) for language in LANGUAGES):
-        return None
-    opening = of_text(page.opening)
-    return opening if opening.letters >= _LEAST_OPENING_LETTERS else None
+def is_surely_foreign(page: Page) -> bool:
+    """Whether a long page's bytes rule out our languages, and it is not just a script's shell."""
+    decoded = page.decoded
+    if len(decoded.utf8) < LONG_PAGE_BYTES or any(may_be_in(tag, decoded) for tag in LANGUAGES):
+        return False
+    source, letters = page.source, 0
+    pattern = _TEXT_IN_JSON if page.format is Format.JSON else _TEXT_IN_MARKUP
+    at = max(0, source.find("<body", source.find("</head>") + 1))
+    for _ in range(_MOST_TRIES):
+        if not (found := pattern.search(source, at)):
+            break
+        if end := _end_of_unshown(source, at, found.start()):
+            at = end
+            continue
+        letters += size_of("".join(filter(str.isalpha, _REFERENCE.sub("", found[1][:100]))))
+        if letters >= _LEAST_SHOWN_LETTERS:
+            return True
+        at = found.end()
+    return False
+
+
+def _end_of_unshown(source: str, start: int, at: int) -> int:
+    """Return where the script or the like ends that is open at a place, or 0 if there is none."""
+    before = source[start:at].lower()
+    for opening, closing in _UNSHOWN.items():
+        if before.rfind(opening) > before.rfind(closing):
+            end = source.find(closing, at)
+            return len(source) if end < 0 else end
+    return 0
 
 
 def deciding_part(page: Page, whole: Dominant, language: str | None) -> Dominant | None:

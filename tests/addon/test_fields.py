@@ -1,12 +1,10 @@
 import dataclasses
-import weakref
 from typing import NamedTuple
 
 import scrapy
 from pytest_twisted import ensureDeferred
 
 from langfilter.addon.fields import Traces, nested, widened, with_strings
-from langfilter.addon.items import IdentityMap
 from tests.addon.crawling import run, spider_of
 from tests.texts import JAPANESE, page
 
@@ -50,18 +48,6 @@ def test_a_widened_item_has_the_fields_that_its_class_gains_later():
     widened(Growing(), ["lang"])
     Growing.fields["late"] = scrapy.Field()
     assert list(widened(Growing(late=1), ["lang"]).fields) == ["late", "lang"]
-
-
-def test_the_identity_map_forgets_what_nobody_else_holds():
-    known, held = IdentityMap(), {}
-    known[held] = "held"
-    references = []
-    for _ in range(1000):
-        known[item := Frozen("")] = "passing"
-        references.append(weakref.ref(item))
-    assert known.get(held) == "held"
-    assert known.get({}) is None
-    assert sum(reference() is not None for reference in references) < 100
 
 
 @ensureDeferred

@@ -3,7 +3,12 @@
 import ast
 import json
 import threading
+from contextlib import closing
 
+import pytest
+import scrapy
+
+from langfilter.corpus.folder import OutputFolder
 from tests.addon.project import Project, output_of
 from tests.commands import kept_paths, wait_until
 from tests.texts import ENGLISH, JAPANESE, MONGOLIAN, japanese, page
@@ -31,6 +36,63 @@ def test_scrapy_parse_gives_each_item_its_pages_tag(serve, tmp_path):
     levels = [part.partition("\n")[2].partition(">>>")[0] for part in output.split("# Scraped")[1:]]
     tags = {item["path"]: item["lang"] for level in levels for item in ast.literal_eval(level)}
     assert tags == {"ja": "ja", "mn": "mn-Cyrl", "en": "und"}
+
+
+OLD_SPIDER = """
+    import scrapy
+
+    class Old(scrapy.Spider):
+        name = "old"
+
+        def start_requests(self):
+            yield scrapy.Request(self.url)
+
+        def parse(self, response):
+            pass
+"""
+
+
+def test_a_spider_with_only_start_requests_makes_them_or_fails(serve, tmp_path):
+    site = serve({"/": page(JAPANESE)})
+    process = Project(tmp_path, OLD_SPIDER).start("crawl", "old", "-a", f"url={site.url}")
+    _, errors = process.communicate(timeout=90)
+    if hasattr(scrapy.Spider, "start_requests"):
+        assert (process.returncode, site.paths) == (0, ["/"])
+    else:
+        assert (process.returncode, site.paths) == (1, [])
+        assert "async def start(self)" in errors
+
+
+def test_each_job_gets_its_own_folder(serve, tmp_path):
+    site = serve({"/": page(JAPANESE)})
+    spider = f"{LINKS}\n        start_urls = ['{site.url}/']"
+    project = Project(tmp_path, spider, LANGFILTER_CORPUS="100%/%(name)s-%(job)s/%(time)s")
+    output_of(project.start("crawl", "links", "-a", "job=7"))
+    [folder] = (tmp_path / "100%" / "links-7").iterdir()
+    assert (folder.name[:2], kept_paths(folder)) == ("20", ["/"])
+
+
+@pytest.mark.parametrize("command", [("crawl", "links"), ("runspider", "spiders.py")])
+def test_a_job_that_cannot_get_its_folder_fails(tmp_path, out, command):
+    with closing(OutputFolder(out, frozenset({"ja"}))):
+        project = Project(tmp_path, LINKS, LANGFILTER_CORPUS=str(out), LANGFILTER_LANGUAGES="ja")
+        process = project.start(*command)
+        _, errors = process.communicate(timeout=90)
+    assert process.returncode == 1
+    assert "LANGFILTER_CORPUS" in errors
+
+
+def test_a_job_that_cannot_write_fails(serve, tmp_path, out):
+    def block_the_shard(hit):
+        (out / "corpus").rename(out / "moved")
+        (out / "corpus").touch()
+        return page(JAPANESE)
+
+    site = serve({"/": block_the_shard})
+    spider = f"{LINKS}\n        start_urls = ['{site.url}/']"
+    process = Project(tmp_path, spider, LANGFILTER_CORPUS=str(out)).start("crawl", "links")
+    process.communicate(timeout=90)
+    assert process.returncode == 1
 
 
 CLUSTER = """

@@ -25,6 +25,7 @@ from tests.addon.crawling import BASE_SETTINGS, FollowingSpider, run, warnings_i
         ("LANGFILTER_TEXT_FIELD", True),
         ("LANGFILTER_TEXT_FIELD", "lang_confidence"),
         ("LANGFILTER_CORPUS", True),
+        ("LANGFILTER_CORPUS", "out/%(job)s"),
     ],
 )
 @ensureDeferred
@@ -71,13 +72,60 @@ async def test_a_spiders_own_settings_count(site):
 
 
 @ensureDeferred
-async def test_it_warns_of_an_english_accept_language_and_of_an_empty_crawl(site, caplog):
+async def test_it_warns_of_an_empty_crawl(site, caplog):
+    await run(FollowingSpider, site.url + "/zh", LANGFILTER_ACTION="drop")
+    [warning] = warnings_in(caplog)
+    assert "kept nothing" in warning
+
+
+@pytest.mark.parametrize(
+    ("settings", "header", "is_warned"),
+    [
+        ({}, "en", False),
+        ({"LANGFILTER_STEER": True}, "en", True),
+        ({"LANGFILTER_ACTION": "drop", "LANGFILTER_STEER": True}, "ja, mn, *;q=0.1", False),
+        ({"LANGFILTER_DROP_RESPONSES": True, "LANGFILTER_LANGUAGES": "ja"}, "ja, *;q=0.1", False),
+        (
+            {"LANGFILTER_ACTION": "drop", "DEFAULT_REQUEST_HEADERS": {"X": "1"}},
+            "ja, mn, *;q=0.1",
+            False,
+        ),
+        (
+            {"LANGFILTER_ACTION": "drop", "DEFAULT_REQUEST_HEADERS": {"accept-language": "de"}},
+            "de",
+            True,
+        ),
+    ],
+)
+@ensureDeferred
+async def test_accept_language(site, caplog, settings, header, is_warned):
     base = {k: v for k, v in BASE_SETTINGS.items() if k != "DEFAULT_REQUEST_HEADERS"}
-    await run(FollowingSpider, site.url + "/zh", base=base, LANGFILTER_ACTION="drop")
-    first, second = warnings_in(caplog)
-    assert "Accept-Language: en" in first
-    assert "'Accept': 'text/html," in first
-    assert "kept nothing" in second
+    await run(FollowingSpider, site.url + "/ja", base=base, **settings)
+    [hit] = site.hits
+    assert hit.headers["Accept-Language"] == header
+    assert ("Accept" in hit.headers) == ("DEFAULT_REQUEST_HEADERS" not in settings)
+    assert ["Accept-Language" in warning for warning in warnings_in(caplog)] == [True] * is_warned
+
+
+@pytest.mark.parametrize(
+    "by_hand", [{}, {"ITEM_PIPELINES": {"langfilter.addon.LanguagePipeline": 1}}]
+)
+@ensureDeferred
+async def test_it_can_be_switched_off(site, by_hand):
+    settings = {"LANGFILTER_ENABLED": "False", "LANGFILTER_ACTION": "drop"} | by_hand
+    outcome = await run(FollowingSpider, site.url + "/zh", **settings)
+    assert outcome.items == [{"url": site.url + "/zh"}]
+    assert not [key for key in outcome.stats if "langfilter" in key]
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_warned"), [("url", True), ("url,lang", False), (None, False)]
+)
+@ensureDeferred
+async def test_it_warns_of_a_feed_that_will_lack_the_tag(site, caplog, tmp_path, fields, is_warned):
+    feeds = {str(tmp_path / "a.csv"): {"format": "csv"}}
+    await run(FollowingSpider, site.url + "/ja", FEEDS=feeds, FEED_EXPORT_FIELDS=fields)
+    assert ["FEED_EXPORT_FIELDS" in each for each in warnings_in(caplog)] == [True] * is_warned
 
 
 @pytest.mark.parametrize(
@@ -92,7 +140,10 @@ async def test_it_warns_of_an_english_accept_language_and_of_an_empty_crawl(site
 )
 @ensureDeferred
 async def test_it_warns_once_of_the_header_that_is_really_sent(site, caplog, header, is_warned):
-    await run(FollowingSpider, site.url + "/", DEFAULT_REQUEST_HEADERS={"Accept-Language": header})
+    headers = {"Accept-Language": header}
+    await run(
+        FollowingSpider, site.url + "/", DEFAULT_REQUEST_HEADERS=headers, LANGFILTER_STEER=True
+    )
     assert len(warnings_in(caplog)) == is_warned
 
 

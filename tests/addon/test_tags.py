@@ -67,19 +67,17 @@ def carrying(*paths, eager=False, **functions):
 @pytest.mark.parametrize(
     ("path", "item", "languages", "expected"),
     [
-        ("/ja", {"text": MONGOLIAN}, "ja,mn", "ja"),
-        ("/ja", {"text": MONGOLIAN}, "mn", "mn-Cyrl"),
-        ("/ja", {"text": ENGLISH}, "mn", "ja"),
+        ("/ja", {"text": MONGOLIAN}, "ja,mn", "mn-Cyrl"),
+        ("/ja", {"text": ENGLISH}, "ja", "und"),
+        ("/ja", {"name": "Wireless Headphones"}, "mn", "ja"),
         ("/en", {"n": 1, "a": [{"b": (Declared(url=JAPANESE),)}]}, "ja", "ja"),
-        ("/en", {"text": JAPANESE}, "mn", "und"),
+        ("/en", {"text": JAPANESE}, "mn", "ja"),
         ("/en", {"text": CHINESE, JAPANESE: 1}, "ja", "und"),
         ("/en", {"author": "すずきたろう", "text": ENGLISH}, "ja", "und"),
     ],
 )
 @ensureDeferred
-async def test_the_page_comes_first_and_then_the_items_strings(
-    shop, path, item, languages, expected
-):
+async def test_running_text_comes_first_and_then_the_page(shop, path, item, languages, expected):
     spider = spider_of(lambda url: dict(item))
     [tagged] = (await run(spider, shop.url + path, LANGFILTER_LANGUAGES=languages)).items
     assert tagged["lang"] == expected
@@ -93,10 +91,66 @@ async def test_an_item_with_no_response_is_judged_by_its_strings():
         async def start(self):
             yield {"text": JAPANESE}
             yield {"text": ENGLISH}
+            yield {"name": "Wireless Headphones"}
 
     outcome = await run(Starting, LANGFILTER_ACTION="drop", LANGFILTER_KEEP_UNKNOWN=False)
     assert [item["lang"] for item in outcome.items] == ["ja"]
     assert outcome.stats["langfilter/items/dropped/no_response"] == 1
+    assert outcome.stats["langfilter/items/dropped/another_language"] == 1
+
+
+@ensureDeferred
+async def test_one_setting_judges_only_the_page(shop):
+    urls, spider = (
+        (shop.url + "/ja", shop.url + "/zh"),
+        spider_of(lambda url: {"url": url, "a": MONGOLIAN}),
+    )
+    outcome = await run(spider, *urls, LANGFILTER_PAGE_ONLY=True)
+    assert outcome.by_path() == {"/ja": "ja", "/zh": "und"}
+
+
+@ensureDeferred
+async def test_an_item_from_an_inline_request_is_of_that_page(shop):
+    class Inline(scrapy.Spider):
+        name = "inline"
+
+        async def parse(self, response):
+            engine, request = self.crawler.engine, response.follow("/en")
+            if hasattr(engine, "download_async"):
+                other = await engine.download_async(request)
+            else:
+                other = await scrapy.utils.defer.maybe_deferred_to_future(engine.download(request))
+            yield {"url": other.url, "name": "Budget vote"}
+            yield {"url": response.url, "see": other.url}
+            yield {"body": other.css("body::text").get()}
+
+    outcome = await run(Inline, shop.url + "/ja")
+    assert [item["lang"] for item in outcome.items] == ["und", "ja", "und"]
+
+
+@pytest.mark.parametrize(
+    ("meta", "is_carried"),
+    [
+        ({"playwright_page_goto_kwargs": {"wait_until": "html"}}, False),
+        ({"browser": {"wait": 2, "until": "networkidle"}}, False),
+        ({"product": {"name": JAPANESE[:5]}}, True),
+        ({"item": {}}, True),
+        ({"row": Declared()}, True),
+    ],
+)
+@ensureDeferred
+async def test_options_in_meta_are_no_item(shop, meta, is_carried):
+    class Asking(scrapy.Spider):
+        name = "asking"
+
+        def parse(self, response):
+            yield response.follow("/json", self.done, meta=meta)
+
+        def done(self, response):
+            yield {"is_carried": "langfilter_source" in response.meta}
+
+    [item] = (await run(Asking, shop.url + "/ja")).items
+    assert item["is_carried"] == is_carried
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_kept_and_left_out_blocks():
 @pytest.mark.parametrize(
     ("body", "judged"),
     [
-        (f"<p>{ENGLISH}", "the first words"),
+        (f"<p>{ENGLISH}" * 40, "its bytes"),
         (f"<p>{JAPANESE * 9}", "samples of the whole page"),
         (f"<aside>{JAPANESE * 9}</aside><h1>News</h1><p>{ENGLISH}", "the main content"),
     ],
