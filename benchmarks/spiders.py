@@ -34,6 +34,7 @@ class Selecting(Spider):
     """Takes an item from each page that its first page lists. It follows no other link."""
 
     name = "selecting"
+    allowed_domains = ("127.0.0.1",)  # Some real pages forward to their own sites.
 
     def parse(self, response: TextResponse) -> Iterator[Any]:
         yield from response.follow_all(response.text.split(), self.parse_page)

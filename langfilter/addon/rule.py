@@ -4,19 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
-from langfilter.addon.strings import strings_of
+from langfilter.addon.strings import pieces_of
 from langfilter.detection.detector import Detector
-from langfilter.detection.sampling import spread
 from langfilter.errors import OnePage
-from langfilter.languages import Script, letters_of
+from langfilter.languages import JAPANESE, SCRIPT_LETTERS, Script, letters_of
 from langfilter.verdict import Policy, Reason, Verdict
 
 _LEAST_SHARE = 1 / 3  # Of the running text, so that an original stays beside two translations.
 _LEAST_LETTERS_ALONE = 10  # A shorter string may be a label that the spider puts on every item.
-# Of a long text, only passages from all over it are read. In bytes: if they agree, and if not.
-_ENOUGH, _MOST = 900, 20_000
+# Of a long text only some pieces are read. More are needed to refuse it, since a third is enough.
+_PIECES_TO_FIND, _PIECES_TO_REFUSE, _MOST_PIECES = 3, 9, 100
+_SURE_SHARE = 0.7
 _MOST_LABELS = 100
+_OUR_SCRIPTS = re.compile(f"[{letters_of(*SCRIPT_LETTERS)}]")
+_HIRAGANA, _SURE_HIRAGANA = re.compile("[\u3041-\u3096]"), 0.15
 _LATIN = re.compile("[A-Za-z]")
 _LETTER = re.compile(rf"[^\W\d_]|[{letters_of(Script.MONGOLIAN)}]")
 # So few are often good Chinese too. Without this, 8 of 564 foreign titles with a label are kept.
@@ -32,12 +35,13 @@ def judge_item(
 ) -> Verdict | None:
     """Return the verdict on an item with these strings. ``None`` means that nothing tells."""
     values = [*values]
-    if page and page.reason is Reason.ANOTHER_LANGUAGE and all(map(str.isascii, values)):
+    is_foreign_page = page and page.reason is Reason.ANOTHER_LANGUAGE
+    if is_foreign_page and all(each.isascii() or not _OUR_SCRIPTS.search(each) for each in values):
         return page
     with OnePage() as work:
-        passages, labels = strings_of(values)
-        if passages:
-            own = _of_running_text(passages, detector, policy)
+        text, labels = _read(values, page, detector)
+        if text.sizes:
+            own = text.verdict(policy)
             return page if page and page.language and page.language == own.language else own
         if page and policy.wants(page):
             return page
@@ -45,27 +49,58 @@ def judge_item(
     return Verdict(reason=Reason.FAULT, rule=f"judging the item failed with {work.fault}")
 
 
-def _of_running_text(passages: list[str], detector: Detector, policy: Policy) -> Verdict:
-    ascii_bytes = sum([len(each) for each in passages if each.isascii()])
-    others = [each for each in passages if not each.isascii()]
-    sizes = [len(each.encode("utf-8", "replace")) for each in others]
-    amounts: Counter[str | None] = Counter()
-    verdicts: dict[str | None, Verdict] = {}
-    for number, index in enumerate(spread(len(others))):
-        verdict = detector.detect_text(others[index])
-        amounts[verdict.language] += sizes[index]
-        verdicts.setdefault(verdict.language, verdict)
-        is_agreed = len(amounts) == 1 and number >= 2 and amounts.total() >= _ENOUGH
-        if is_agreed or (number >= 2 and amounts.total() >= _MOST):
+class _RunningText:
+    def __init__(self) -> None:
+        self.sizes: Counter[str | None] = Counter()
+        """The bytes in each language."""
+        self._verdicts: dict[str | None, Verdict] = {}
+
+    def add(self, passage: str, verdict: Verdict) -> None:
+        self.sizes[verdict.language] += len(passage.encode("utf-8", "replace"))
+        self._verdicts.setdefault(verdict.language, verdict)
+
+    def shares(self) -> dict[str, float]:
+        total = self.sizes.total()
+        return {language: size / total for language, size in self.sizes.most_common() if language}
+
+    def verdict(self, policy: Policy) -> Verdict:
+        shares = self.shares()
+        wanted = {tag: share for tag, share in shares.items() if tag in policy.languages}
+        for candidates in (wanted, shares):
+            if sum(candidates.values()) >= _LEAST_SHARE:
+                language, share = next(iter(candidates.items()))
+                return replace(self._verdicts[language], share=round(share, 3))
+        return _FOREIGN_TEXT
+
+
+def _judge_passage(passage: str, page: Verdict | None, detector: Detector) -> Verdict:
+    if passage.isascii():
+        return _FOREIGN_TEXT
+    # No other language has so much hiragana. This halves the cost of an item from such a page.
+    is_japanese_page = page is not None and page.language == JAPANESE
+    if (
+        page
+        and is_japanese_page
+        and len(_HIRAGANA.findall(passage)) > _SURE_HIRAGANA * len(passage)
+    ):
+        return page
+    return detector.detect_text(passage)
+
+
+def _read(
+    values: list[str], page: Verdict | None, detector: Detector
+) -> tuple[_RunningText, list[str]]:
+    text, labels, pieces = _RunningText(), [], 0
+    for piece in islice(pieces_of(values), _MOST_PIECES):
+        labels += piece.labels
+        for passage in piece.passages:
+            text.add(passage, _judge_passage(passage, page, detector))
+        pieces += bool(piece.passages)
+        best = max(text.shares().values(), default=0)
+        is_found = pieces >= _PIECES_TO_FIND and best >= _SURE_SHARE
+        if is_found or (pieces >= _PIECES_TO_REFUSE and not best):
             break
-    scale = sum(sizes) / (amounts.total() or 1) / (sum(sizes) + ascii_bytes)
-    shares = {language: scale * amount for language, amount in amounts.most_common() if language}
-    wanted = {language: share for language, share in shares.items() if language in policy.languages}
-    for candidates in (wanted, shares):
-        if sum(candidates.values()) >= _LEAST_SHARE:
-            language, share = next(iter(candidates.items()))
-            return replace(verdicts[language], share=round(share, 3))
-    return _FOREIGN_TEXT
+    return text, labels
 
 
 def _of_labels(

@@ -6,13 +6,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from langfilter.corpus.source_code import code_lines
+from langfilter.detection.sampling import spread
 from langfilter.languages import Script, letters_of
-from langfilter.page import Page
+from langfilter.page import SIZE_LIMIT, Page
 from langfilter.page.parsing.document import Document
 from langfilter.page.parsing.tree import parse_html
-from langfilter.text import has_sentence, sentences
+from langfilter.text import UNSPACED_STOPS, has_sentence, sentences
 
-_MOST_READ = 50_000  # Characters of one string. A longer one is judged by its start.
+_PIECE = 240  # Characters.
+_PIECE_END = re.compile(rf"[\n{UNSPACED_STOPS}]|[.!?](?= )")
 _ADDRESS = re.compile(r"(?:https?://|www\.|data:)[!-~]+")
 _MARKUP = re.compile(r"</[a-zA-Z][a-zA-Z0-9]*>|<(?:br|p|img)\b|&(?:#\w+|amp|nbsp|quot|lt);")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.I)
@@ -34,31 +36,43 @@ class Strings(NamedTuple):
     labels: list[str]
 
 
-def strings_of(values: Iterable[str]) -> Strings:
+def pieces_of(values: Iterable[str]) -> Iterator[Strings]:
+    """Yield all that some strings say, in pieces: the start, the end, the middle, and so on."""
+    text = "\n".join(map(_without_markup, values))
+    count = max(1, len(text) // _PIECE)
+    for index in spread(count):
+        start, end = (_boundary(text, n * len(text) // count) for n in (index, index + 1))
+        yield _strings_in(text[start:end])
+
+
+def _boundary(text: str, at: int) -> int:
+    found = at and _PIECE_END.search(text, at, at + _PIECE - 1)
+    return found.end() if found else at
+
+
+def _without_markup(value: str) -> str:
+    if value.isascii() and " " not in value and _IDENTIFIER.fullmatch(value):
+        return ""
+    if _WHOLE_PAGE.match(value) or _JSON.match(value):
+        return Page(value.encode("utf-8", "replace")).text
+    if ("<" in value or "&" in value) and _MARKUP.search(value):
+        fragment = parse_html(value[:SIZE_LIMIT]).remove("pre, code")
+        return "\n".join(block.text for block in Document(fragment).layout.blocks)
+    return value
+
+
+def _strings_in(piece: str) -> Strings:
     found = Strings([], [])
-    for line in (line for value in values for line in _lines(value[:_MOST_READ])):
+    lines = [line for line in _ADDRESS.sub(" ", piece).splitlines() if line.strip()]
+    for line, is_code in zip(map(str.strip, lines), code_lines(lines), strict=True):
+        if is_code:
+            continue
         if not _is_running_text(line):
             found.labels.append(line)
-        elif line.isascii():
-            found.passages.append(line)
-        else:
-            runs = groupby(filter(None, sentences(line)), str.isascii)
-            found.passages.extend(" ".join(run) for _, run in runs)
+            continue
+        for _, run in groupby(filter(None, sentences(line)), str.isascii):
+            found.passages.append(" ".join(run))
     return found
-
-
-def _lines(value: str) -> Iterator[str]:
-    if value.isascii() and " " not in value and _IDENTIFIER.fullmatch(value):
-        return
-    if _WHOLE_PAGE.match(value) or _JSON.match(value):
-        value = Page(value.encode("utf-8", "replace")).text
-    elif _MARKUP.search(value):
-        fragment = parse_html(value).remove("pre, code")
-        value = "\n".join(block.text for block in Document(fragment).layout.blocks)
-    lines = _ADDRESS.sub(" ", value).splitlines()
-    for line, is_code in zip(lines, code_lines(lines), strict=True):
-        if not is_code and (line := line.strip()):
-            yield line
 
 
 def _is_running_text(line: str) -> bool:

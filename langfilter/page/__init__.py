@@ -17,7 +17,7 @@ from langfilter.verdict import Reason
 
 SIZE_LIMIT = 12 * 1024 * 1024
 
-_NOTHING = decode_text("")
+_NOTHING, _EMPTY = decode_text(""), decode_text("", "ascii")
 _EXCERPT_LENGTH = 500
 _OPENING_LENGTHS = (3000, 15000)
 _LEAST_OPENING = 50
@@ -33,6 +33,9 @@ class Page:
         self.unreadable: Reason | None = None
         if len(body) > SIZE_LIMIT:
             self.unreadable = Reason.TOO_LARGE
+            return
+        if not body:
+            self.decoded = _EMPTY
             return
         with OnePage() as decoding:
             self.decoded = decode(body, content_type) or _NOTHING

@@ -104,7 +104,7 @@ def _when_out(box: Box, by_name: _Out | None, size: float, *, is_minor: bool) ->
         return _Out.ALWAYS
     if box.hidden and is_minor and size < _LONGEST_HIDDEN:
         return _Out.ALWAYS
-    if box.tag == "form" and size >= _LONGEST_FORM:
+    if (box.tag == "form" and size >= _LONGEST_FORM) or "footnote" in box.names:
         return None
     if by_name is _Out.IF_ANY_OTHER_TEXT and box.closest("article", "main"):
         # There a slider is the article's gallery.
