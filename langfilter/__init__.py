@@ -3,33 +3,46 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from langfilter.detection.detector import Detector, detect, detect_text
-from langfilter.errors import LangfilterError
-from langfilter.page import Page, read_page
-from langfilter.verdict import Reason, Verdict
+from langfilter.version import __version__
 
 if TYPE_CHECKING:
     from langfilter.conversion import to_unicode
+    from langfilter.detection.detector import Detector, detect, detect_text
+    from langfilter.errors import LangfilterError
+    from langfilter.page import Page, read_page
+    from langfilter.verdict import Reason, Verdict
 
-__version__ = "0.2.0"
 __all__ = [
     "Detector",
     "LangfilterError",
     "Page",
     "Reason",
     "Verdict",
+    "__version__",
     "detect",
     "detect_text",
     "read_page",
     "to_unicode",
 ]
 
-# So that a program that only judges pages loads neither Scrapy nor the speller.
-_LOADED_ON_DEMAND = {"Addon": "langfilter.addon", "to_unicode": "langfilter.conversion"}
+# So that a program loads only what it uses: not Scrapy, say, if it only judges pages.
+_MODULES = {
+    "addon": ["Addon"],
+    "conversion": ["to_unicode"],
+    "detection.detector": ["Detector", "detect", "detect_text"],
+    "errors": ["LangfilterError"],
+    "page": ["Page", "read_page"],
+    "verdict": ["Reason", "Verdict"],
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LOADED_ON_DEMAND:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(_LOADED_ON_DEMAND[name]), name)
-    return globals()[name]
+    for module, names in _MODULES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -5,7 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from langfilter.archives.filter import UNCLEAR_DATE, ArchiveFilter
+from langfilter.archives.access import Access
+from langfilter.archives.dates import UNCLEAR_DATE
+from langfilter.archives.filter import ArchiveFilter
 from langfilter.archives.remote import remote_source
 from langfilter.archives.sources import Source
 from langfilter.detection.detector import Detector
@@ -91,6 +93,7 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
     ) -> None:
         super().__init__(data_folder, paths_file, limit, glob_pattern=glob_pattern)
         self.skip_damaged = skip_damaged
+        self._access = Access(self.data_folder.resolve_paths(""))
         self._filter = ArchiveFilter(parse_languages(languages), detector_options)
 
     def read_file(self, filepath: str) -> Iterator[Document]:
@@ -113,4 +116,4 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
         location = self.data_folder.resolve_paths(filepath)
         if self.data_folder.is_local():
             return Source.of_file(Path(location))
-        return remote_source(location, files=self.data_folder.fs)
+        return remote_source(location, files=self.data_folder.fs, access=self._access)

@@ -99,6 +99,8 @@ class Language:
     script: Script
     labels: tuple[str, ...]
     """What data sets call it, in lower case and without a script or region."""
+    common_crawl_code: str
+    """What Common Crawl's index calls it: ISO 639-3, as CLD2 answers."""
     names: str
     """A pattern for what a menu of languages calls it."""
     url_codes: str
@@ -119,6 +121,7 @@ _JAPANESE = Language(
     tag=JAPANESE,
     script=Script.CJK,
     labels=("ja", "jp", "jpn", "japanese"),
+    common_crawl_code="jpn",
     names="日本語|にほんご|日[文语語]|japanese|japonais|japanisch|일본어|япон|^(?:ja|jpn?)$",
     url_codes="ja|jp|jpn|japanese",
     shingle_length=5,
@@ -159,6 +162,7 @@ _TRADITIONAL = Language(
     tag=TRADITIONAL,
     script=Script.MONGOLIAN,
     labels=_MONGOLIAN_LABELS,
+    common_crawl_code="mon",
     names=_MONGOLIAN_NAMES,
     url_codes=_MONGOLIAN_URL_CODES,
     shingle_length=10,
@@ -185,6 +189,7 @@ _CYRILLIC = Language(
     tag=CYRILLIC,
     script=Script.CYRILLIC,
     labels=_MONGOLIAN_LABELS,
+    common_crawl_code="mon",
     names=f"{_MONGOLIAN_NAMES}|西里尔|基里尔|кирилл",
     url_codes=_MONGOLIAN_URL_CODES,
     shingle_length=10,

@@ -17,6 +17,7 @@ from protego import Protego
 
 from langfilter.caches import LruCache
 from langfilter.urls import host_of, target_of
+from langfilter.version import __version__
 
 AGENT = "langfilter"
 TDMREP = "/.well-known/tdmrep.json"
@@ -178,14 +179,20 @@ class SiteOptOuts:
 
     def note(self, url: str, body: bytes) -> None:
         """Take in a response, if it is a site's robots.txt or tdmrep.json."""
-        host, path = host_of(url), target_of(url)
-        text, reservations = self._texts.pop(host, ("", ""))
+        path = target_of(url)
         if path == "/robots.txt":
-            text = rules_text(body)
-            is_relevant = any(name in text.lower() for name in (*_PREFERENCES, *TRAINING_CRAWLERS))
-            text = text if is_relevant else ""
+            self.note_rules(url, body)
         elif path == TDMREP:
-            reservations = reservations_text(body)
+            text, _ = self._texts.get(host_of(url), ("", ""))
+            self._keep(host_of(url), text, reservations_text(body))
+
+    def note_rules(self, url: str, body: bytes) -> None:
+        """Take in the robots.txt of the host that a URL is on."""
+        _, reservations = self._texts.get(host_of(url), ("", ""))
+        self._keep(host_of(url), rules_text(body) if may_opt_out(body) else "", reservations)
+
+    def _keep(self, host: str, text: str, reservations: str) -> None:
+        self._texts.pop(host, None)
         if text or reservations:
             self._texts[host] = text, reservations
 
@@ -195,6 +202,18 @@ class SiteOptOuts:
             return ""
         rules = self._cache.get(host, texts) or self._cache.parse(host, *texts, version=texts)
         return rules.opt_out(url)
+
+
+def may_opt_out(robots_txt: bytes) -> bool:
+    """Whether a file names any of the signals. Most do not, and need not be kept."""
+    text = robots_txt.decode("latin-1").lower()
+    return any(name in text for name in (*_PREFERENCES, *TRAINING_CRAWLERS))
+
+
+def user_agent(contact: str = "") -> str:
+    """Return the header by which a server's owner knows us, and whom to write to."""
+    contact = quote(contact, safe=" @:/?=&+#%,;<>")
+    return f"{AGENT}/{__version__} ({f'+{contact}' if contact else 'corpus crawler'})"
 
 
 def directives(headers: Fields, meta: MetaTags) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 from langfilter.errors import LangfilterError
 
@@ -65,3 +66,29 @@ def timestamp(moment: datetime | None = None) -> str:
     # With milliseconds Arrow reads the column as strings, so it can also hold "".
     moment = moment.astimezone(UTC) if moment else datetime.now(UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def retry_after(header: str, now: float) -> float:
+    """Return the seconds that https://www.rfc-editor.org/rfc/rfc9110#name-retry-after asks for.
+
+    >>> retry_after("120", 0), retry_after("Thu, 01 Jan 1970 00:01:00 GMT", 15), retry_after("?", 0)
+    (120.0, 45.0, 0.0)
+    """
+    try:
+        if header.strip().replace(".", "", 1).isdecimal():
+            return float(header)
+        moment = parsedate_to_datetime(header)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+def format_duration(seconds: float) -> str:
+    """
+    >>> format_duration(50), format_duration(40_000), format_duration(12e6)
+    ('50 seconds', '11 hours', '139 days')
+    """
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} seconds"

@@ -16,6 +16,9 @@ _ZONES = {"UTC": 0, "GMT": 0, "UT": 0, "Z": 0, "JST": 9, "ULAT": 8}
 _ABSENT = ("", "nan", "nat", "null", "none")
 
 
+UNCLEAR_DATE = "unclear date"
+
+
 def parse_date(value: object) -> datetime | None:
     """Return a moment in UTC. Raise ``ValueError`` with the cause if it is not certain.
 

@@ -1,16 +1,18 @@
 """From stored pages to records. The command and the datatrove step both come through here."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any, cast
 
-from langfilter.archives.dates import parse_date
+from langfilter.archives.dates import UNCLEAR_DATE, parse_date
 from langfilter.archives.formats.http import headers_of
 from langfilter.archives.inputs import Input, read_input
-from langfilter.archives.sources import Damage, Item
+from langfilter.archives.sources import Damage, Item, file_state
 from langfilter.corpus.logs import Absence
 from langfilter.corpus.recording import (
     Capture,
@@ -28,8 +30,6 @@ from langfilter.page import Page
 from langfilter.robots import SiteOptOuts
 from langfilter.units import timestamp
 from langfilter.verdict import Reason, Verdict
-
-UNCLEAR_DATE = "unclear date"
 
 _REFUSED = Verdict(reason=Reason.ANOTHER_LANGUAGE, rule="its bytes show no wanted language")
 # A refused page is parsed only if it is this small, to see whether it may be a notice.
@@ -87,10 +87,7 @@ class ArchiveFilter:
                     is_whole = False
                     self._note(found)
                 else:
-                    with OnePage() as work:
-                        self._filter_item(found, sites)
-                    if work.fault:
-                        self._drop(Dropped(found.url, Reason.FAULT.value, text=work.fault))
+                    self._take(found, sites)
                 if self._batch.is_full:
                     yield self._take_batch()
             count_bytes(max(0, (source.size or 0) - size))
@@ -99,6 +96,25 @@ class ArchiveFilter:
             elif source.state:
                 self._batch.finished.append(source.state)
         yield self._take_batch()
+
+    def batch_of(self, item: Item) -> FilterBatch:
+        self._take(item, SiteOptOuts())
+        return self._take_batch()
+
+    @cached_property
+    def profile_states(self) -> list[tuple[Path, int, int]]:
+        return [file_state(Path(path)) for path in self.detector_options.get("profiles", ())]
+
+    @property
+    def signature(self) -> str:
+        """It changes when a profile or a threshold does."""
+        return json.dumps([self.profile_states, self.detector_options], default=str, sort_keys=True)
+
+    def _take(self, item: Item, sites: SiteOptOuts) -> None:
+        with OnePage() as work:
+            self._filter_item(item, sites)
+        if work.fault:
+            self._drop(Dropped(item.url, Reason.FAULT.value, text=work.fault))
 
     @cached_property
     def _detector(self) -> Detector:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from langfilter.archives.access import Access
 from langfilter.archives.files import check_readable, read_source
 from langfilter.archives.formats.compression import decompressed
 from langfilter.archives.formats.streams import Stream
@@ -20,7 +21,12 @@ _LONGEST_LIST = 64 << 20
 
 
 def find_inputs(
-    name: str, base_url: str | None = None, *, raw: bool = False, outside: Path | None = None
+    name: str,
+    base_url: str | None = None,
+    *,
+    raw: bool = False,
+    outside: Path | None = None,
+    access: Access | None = None,
 ) -> list[Input]:
     """Return the inputs that a name stands for, in an order that never changes.
 
@@ -28,11 +34,13 @@ def find_inputs(
     :param raw: Prefer an output folder's WARC files to its records.
     :param outside: A folder to leave out.
     """
+    access = access or Access(base_url or "")
     if base_url:
-        return [each for paths in _found(name, raw, outside) for each in _listed(paths, base_url)]
+        lists = _found(name, raw, outside, access)
+        return [each for paths in lists for each in _listed(paths, base_url, access)]
     if _LIST_NAME.search(name):
         raise LangfilterError(f"{name} is a list of paths: give the --base-url that they are under")
-    return _found(name, raw, outside)
+    return _found(name, raw, outside, access)
 
 
 def read_input(
@@ -56,11 +64,11 @@ def read_undamaged(source: Input, *, json_pages: bool = False) -> Iterator[Item]
         yield item
 
 
-def _found(name: str, raw: bool, outside: Path | None) -> list[Input]:
+def _found(name: str, raw: bool, outside: Path | None, access: Access) -> list[Input]:
     if name == STDIN:
         return [Source.of_stdin()]
     if is_url(name):
-        return [*find_remote(name)]
+        return [*find_remote(name, access)]
     path = Path(name)
     if not name or not path.exists():
         raise LangfilterError(f"{name} does not exist: check the path")
@@ -84,16 +92,16 @@ def _walk(paths: Iterable[Path], raw: bool, outside: Path | None) -> Iterator[In
             yield from _walk(wanted, raw, outside)
 
 
-def _listed(paths: Input, base_url: str) -> Iterator[Input]:
+def _listed(paths: Input, base_url: str, access: Access) -> Iterator[Input]:
     if is_url(base_url):
         file_system(base_url)
     for line in _lines(paths):
         location = line if is_url(line) else f"{base_url.rstrip('/')}/{line.lstrip('/')}"
         if is_url(location):
             # Asking after 100,000 files would take hours, so assume that they never change.
-            yield remote_source(location, version="listed")
+            yield remote_source(location, version="listed", access=access)
         else:
-            yield from _found(location, False, None)
+            yield from _found(location, False, None, access)
 
 
 def _lines(paths: Input) -> list[str]:

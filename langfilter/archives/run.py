@@ -7,7 +7,6 @@ from pathlib import Path
 
 from langfilter.archives.filter import ArchiveFilter, FilterBatch
 from langfilter.archives.inputs import Input
-from langfilter.archives.sources import file_state
 from langfilter.archives.stored import StoredCorpus
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.logs import Absence, read_gone, read_notices
@@ -29,9 +28,6 @@ class FilterRun:
     ) -> None:
         self._folder = folder
         self._filter = archive_filter
-        self._profiles = [
-            file_state(Path(x)) for x in archive_filter.detector_options.get("profiles", ())
-        ]
         self._output_folders = {each.folder for each in inputs if isinstance(each, StoredCorpus)}
         self._inputs = [each for each in inputs if not self._is_finished(each)]
         self.skipped_files = len(inputs) - len(self._inputs)
@@ -65,12 +61,7 @@ class FilterRun:
                 self._folder.log_notice(notice)
 
     def _store(self, batch: FilterBatch) -> None:
-        for capture in batch.captures:
-            if isinstance(capture, Absence):
-                self._folder.log_absence(capture)
-            elif self._folder.log_text(capture) != KEPT:
-                self._folder.count_dropped(capture["url"], DUPLICATE, text=capture["text"])
-        self._folder.absorb(batch.stats)
+        store_batch(self._folder, batch)
         for state in batch.finished:
             self._folder.mark_finished(self._signature(state))
         self.damaged_files += batch.damaged_inputs
@@ -82,10 +73,19 @@ class FilterRun:
 
     def _signature(self, state: tuple[object, ...]) -> str:
         """An input is read again if it, a profile or a threshold has changed."""
-        parts: list[object] = [[state, *self._profiles], self._filter.detector_options]
+        parts: list[object] = [[state, *self._filter.profile_states], self._filter.detector_options]
         if str(state[0]).lower().endswith(_MISREAD_BY_VERSION_1):
             parts.append(2)
         return json.dumps(parts, default=str, sort_keys=True)
+
+
+def store_batch(folder: OutputFolder, batch: FilterBatch) -> None:
+    for capture in batch.captures:
+        if isinstance(capture, Absence):
+            folder.log_absence(capture)
+        elif folder.log_text(capture) != KEPT:
+            folder.count_dropped(capture["url"], DUPLICATE, text=capture["text"])
+    folder.absorb(batch.stats)
 
 
 def _tasks(inputs: list[Input]) -> Iterator[list[Input]]:

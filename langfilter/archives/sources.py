@@ -13,7 +13,7 @@ from langfilter.page import Page
 
 STDIN = "-"
 
-_FILE_CHUNK = 4 * CHUNK
+_FILE_CHUNK = 16 * CHUNK
 
 
 DAMAGED = "damaged input"

@@ -22,7 +22,6 @@ def run(
         str | None, Option(metavar="NAME", help="The file's encoding (default: from its start).")
     ] = None,
 ) -> None:
-    """Print a text with its Mongolian in standard Unicode."""
     name, source = ("standard input", sys.stdin.fileno()) if str(file) == "-" else (str(file), file)
     converter = Converter()
     lines = 0

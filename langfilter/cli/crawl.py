@@ -52,7 +52,6 @@ def run(
         list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A Scrapy setting.")
     ] = None,
 ) -> None:
-    """Crawl sites, and keep the pages in the wanted languages. Run it again to resume."""
     # Scrapy is imported late, so that the other commands start quickly.
     from langfilter.crawl.process import run_spider
     from langfilter.crawl.scheduler import progress

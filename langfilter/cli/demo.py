@@ -23,7 +23,6 @@ def run(
         Path | None, Option("--out", "-o", metavar="DIR", help="Keep the results there.")
     ] = None,
 ) -> None:
-    """Crawl a small bundled site on this machine, show what was kept and why, and export it."""
     from langfilter.demo import crawl_demo_site
     from langfilter.export.run import export
 

@@ -30,7 +30,6 @@ def run(
     content_type: shared.ContentType = None,
     base_url: BaseUrl = None,
 ) -> None:
-    """Print a verdict for each file, or for each page or row in it."""
     detector = Detector(**judging)
     skipped: Counter[str] = Counter()
     has_failed = False

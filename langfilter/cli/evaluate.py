@@ -24,7 +24,6 @@ def run(
     inputs: Annotated[list[Path], Argument(metavar="LABELS", help=_INPUT)],
     misses: Annotated[bool, Option("--misses", help="List what was judged wrongly.")] = False,
 ) -> None:
-    """Score your own labelled pages or text, and show what other thresholds would do."""
     evaluation = Evaluation(judging)
     missed = []
     for path in inputs:

@@ -54,7 +54,6 @@ def run(
         ),
     ] = None,
 ) -> None:
-    """Show how one page was read, and the rule that decided. A server is asked for --lang."""
     if folder:
         show_history(folder, source)
         return

@@ -69,7 +69,6 @@ def run(
         ),
     ] = None,
 ) -> None:
-    """Make a clean data set from output folders, which stay as they are."""
     from langfilter.export.output.destination import GONE, REPORT
     from langfilter.export.run import export
 

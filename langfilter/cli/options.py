@@ -13,6 +13,7 @@ Languages = Annotated[
 ]
 Out = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The output folder.")]
 ShardSize = Annotated[str, Option(metavar="SIZE", help="The largest size of a corpus file.")]
+Contact = Annotated[str, Option(metavar="TEXT", help="Your e-mail or URL, for the user agent.")]
 AllowPrivate = Annotated[
     bool, Option("--allow-private", help="Let links and redirects lead to private addresses.")
 ]
@@ -64,7 +65,6 @@ def gathering(name: str, options: list[Parameter]) -> Callable[[Command], Comman
             run(**{name: {k: v for k, v in given.items() if v not in (None, [])}}, **arguments)
 
         own = [each for each in signature(run).parameters.values() if each.name != name]
-        command.__doc__ = run.__doc__
         command.__signature__ = Signature([*own, *options])  # type: ignore[attr-defined]
         command.__annotations__ = {each.name: each.annotation for each in (*own, *options)}
         return command

@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Self
@@ -13,7 +13,9 @@ from rich.live import Live
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from langfilter.cli.terminal import console, inert, listed, table, warn
+from langfilter.archives.dates import UNCLEAR_DATE
+from langfilter.archives.sources import Damage
+from langfilter.cli.terminal import console, inert, listed, print_error, table, warn
 from langfilter.units import format_size
 
 if TYPE_CHECKING:  # Importing it would load Scrapy for every command.
@@ -22,6 +24,7 @@ if TYPE_CHECKING:  # Importing it would load Scrapy for every command.
 _LOG_EVERY = 10.0  # Seconds.
 
 _RATE_TICKS = 30
+_MOST_MESSAGES = 100
 
 
 class ProgressDisplay:
@@ -62,6 +65,24 @@ class ProgressDisplay:
         elif time.monotonic() - self._logged_at >= _LOG_EVERY:
             self._logged_at = time.monotonic()
             warn(line)
+
+
+class DamageDisplay:
+    """Names the first problems of each kind. The summary counts them all."""
+
+    def __init__(self) -> None:
+        self._told: Counter[str] = Counter()
+
+    def tell(self, problem: Damage) -> None:
+        self._told[problem.cause] += 1
+        number = self._told[problem.cause]
+        if problem.cause != UNCLEAR_DATE:
+            if number <= _MOST_MESSAGES:
+                print_error(problem.message)
+        elif number == 1:
+            warn(
+                f"Warning: {problem.message}. Such records get no date. Write dates as 2020-03-31."
+            )
 
 
 class _Warnings(logging.Handler):

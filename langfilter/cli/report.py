@@ -16,7 +16,6 @@ def run(
         Option("--out", "-o", metavar="FILE", help=f"Default: {REPORT} in the first folder."),
     ] = None,
 ) -> None:
-    """Write one self-contained HTML page about one or more output folders."""
     out = out or folders[0] / REPORT
     write_report(folders, out)
     print_line(str(out))

@@ -4,13 +4,14 @@ import io
 import re
 import sys
 from collections.abc import Iterable
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from langfilter.verdict import Verdict
+if TYPE_CHECKING:
+    from langfilter.verdict import Verdict
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _UNWRAPPED = 10_000
@@ -63,7 +64,7 @@ def show_table(headings: Iterable[str] | None, rows: Iterable[Iterable[object]])
     print("\n".join(line.rstrip(" ") for line in captured.get().split("\n")), end="", flush=True)
 
 
-def language_of(verdict: Verdict) -> str:
+def language_of(verdict: "Verdict") -> str:
     if verdict.form and verdict.form != "unicode":
         return f"{verdict.language} ({verdict.form})"
     return verdict.language or str(verdict.reason)

@@ -36,7 +36,6 @@ def run(
     n: Annotated[int, Option("--top", "-n", min=1, help="N: the words to keep.")] = DEFAULT_N,
     base_url: BaseUrl = None,
 ) -> None:
-    """Build a Mongolian frequency profile from your own text."""
     wanted = _writings(language, form)
     _check_target(out)
     inputs = [each for name in names for each in find_inputs(name, base_url)]

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import BufferWARCWriter
 
-from langfilter import __version__
 from langfilter.corpus.files import append_whole, cut
+from langfilter.version import __version__
 
 _FILE_SIZE = 250_000_000  # Bytes.
 _OPEN = ".open"

@@ -4,18 +4,16 @@ import sys
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
-from urllib.parse import quote
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings, overridden_settings
 
-from langfilter import __version__
 from langfilter.crawl import settings as project_settings
 from langfilter.crawl.network.handler import check_private_names
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.secrets import hide_in_log
 from langfilter.errors import LangfilterError
 from langfilter.languages import base_tags
-from langfilter.robots import AGENT
+from langfilter.robots import user_agent
 
 _ABOVE_THE_USER = SETTINGS_PRIORITIES["cmdline"] + 1
 _HANDLER = "langfilter.crawl.network.handler.BrowserLikeHandler"
@@ -75,10 +73,9 @@ _DESCRIPTORS = 10_240  # The most that macOS grants.
 def install_network(settings: BaseSettings, options: CrawlOptions) -> None:
     """Set up the downloader, as a crawl and the fetch of one page both need it."""
     check_private_names()
-    contact = quote(options.contact, safe=" @:/?=&+#%,;<>")
     tags = sorted({*options.languages, *base_tags(options.languages)})
     wishes = {
-        "USER_AGENT": f"{AGENT}/{__version__} ({f'+{contact}' if contact else 'corpus crawler'})",
+        "USER_AGENT": user_agent(options.contact),
         "DEFAULT_REQUEST_HEADERS": {
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.5",
             "Accept-Language": ", ".join([*tags, "*;q=0.1"]),

@@ -42,6 +42,7 @@ from langfilter.verdict import Reason, Verdict
 
 logger = logging.getLogger(__name__)
 
+_FEW_WORDS = 60
 _SITEMAP = "sitemap"
 _IGNORED = "ignored by a middleware"
 
@@ -178,7 +179,10 @@ class ResponseReader:
         asked = robots.directives(capture.headers, page.document.meta)
         if NOINDEX not in asked:
             self._archive(attempt)
-        is_shell = NOINDEX not in asked and needs_javascript(page)
+        verdict = self._config.detector.judge_for(page, self._languages)
+        # Finding the main content of a foreign page would be most of its cost.
+        is_unread = not (page.is_content_read or self._rendering or _is_nearly_empty(page))
+        is_shell = NOINDEX not in asked and not is_unread and needs_javascript(page)
         target, is_rendered = None, False
         if is_shell and self._rendering and lease.kind != Kind.PROBE:
             if not (rendered := await self._render(self._rendering, attempt, response.url, page)):
@@ -186,8 +190,7 @@ class ResponseReader:
             page, target = rendered
             asked |= robots.directives(capture.headers, page.document.meta)
             is_shell, is_rendered = False, True
-
-        verdict = self._config.detector.judge(page)
+            verdict = self._config.detector.judge_for(page, self._languages)
         response.meta[VERDICT_KEY] = verdict.to_dict()
         result = record_or_drop(page, verdict, capture, self._languages)
         attempt.dropped = result if isinstance(result, Dropped) else None
@@ -241,11 +244,12 @@ class ResponseReader:
                 outcome = Outcome.FORM
             elif page.format is Format.FEED:
                 outcome = Outcome.LISTING
-            elif is_wanted or not is_foreign or (page.document.frames and reason_if_notice(page)):
+            elif is_wanted or not is_foreign or _only_holds_frames(page):
                 outcome = Outcome.NO_CONTENT
             else:
                 outcome = Outcome.OTHER_LANGUAGE
-            return Visit(outcome, result.reason, text=page.full_text, is_wanted=is_wanted)
+            text = page.full_text if page.is_content_read else page.document.text
+            return Visit(outcome, result.reason, text=text, is_wanted=is_wanted)
 
         text = result["text"]
         return Visit(
@@ -276,6 +280,14 @@ class ResponseReader:
     def _archive(self, attempt: Attempt) -> None:
         if self._run.warc and attempt.raw and attempt.lease.kind == Kind.PAGE:
             self._run.warc.write(attempt.lease.url, attempt.raw)
+
+
+def _is_nearly_empty(page: Page) -> bool:
+    return len(page.document.text.split(None, _FEW_WORDS)) <= _FEW_WORDS
+
+
+def _only_holds_frames(page: Page) -> bool:
+    return bool(page.document.frames and _is_nearly_empty(page) and reason_if_notice(page))
 
 
 def _signals_of(capture: Capture) -> str:

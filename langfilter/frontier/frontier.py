@@ -34,7 +34,7 @@ from langfilter.frontier.hosts import Host
 from langfilter.frontier.hosts.queues import Again, Hold, LaneKey
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.outcomes import NOTICE, Action, Decision, decide, entry_when_done
-from langfilter.frontier.politeness import PATIENCE, Politeness, retry_after
+from langfilter.frontier.politeness import PATIENCE, Politeness
 from langfilter.frontier.queue import Context, Queue
 from langfilter.frontier.scheduler import Listener, Scheduler, put_back
 from langfilter.frontier.scope import Scope
@@ -43,6 +43,7 @@ from langfilter.frontier.steering.hints import MOST_MISSES
 from langfilter.frontier.steering.novelty import Novelty
 from langfilter.frontier.store.base import Store, Transaction, batches
 from langfilter.frontier.store.upgrade import upgrade
+from langfilter.units import retry_after
 
 _NO_PAGE = (Outcome.MISSING, Outcome.SKIPPED, Outcome.LISTING, Outcome.REDIRECT)
 

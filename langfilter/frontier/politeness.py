@@ -4,8 +4,6 @@ A host has its own time to wait for. It also shares a rate limit with its twins 
 http or https), and another with the hosts at its IP address.
 """
 
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from langfilter.caches import LruCache
@@ -140,18 +138,3 @@ class Politeness:
             return now + limit.gap / limit.most_counted
         room = limit.most_counted - others
         return rate_limit.resting[-room] if len(rate_limit.resting) >= room else now
-
-
-def retry_after(header: str, now: float) -> float:
-    """Return the seconds that https://www.rfc-editor.org/rfc/rfc9110#name-retry-after asks for.
-
-    >>> retry_after("120", 0), retry_after("Thu, 01 Jan 1970 00:01:00 GMT", 15), retry_after("?", 0)
-    (120.0, 45.0, 0.0)
-    """
-    try:
-        if header.strip().replace(".", "", 1).isdecimal():
-            return float(header)
-        moment = parsedate_to_datetime(header)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now
-    except (ValueError, OverflowError):
-        return 0.0

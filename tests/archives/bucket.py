@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 
 class Bucket(ThreadingHTTPServer):
@@ -38,7 +38,7 @@ class Bucket(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
-        if not (key := url.path.removeprefix("/data").lstrip("/")):
+        if not (key := unquote(url.path).removeprefix("/data").lstrip("/")):
             return self._send(200, self._listing(dict(parse_qsl(url.query)).get("prefix", "")))
         if key not in self.server.files:
             return self._send(404, b"<Error><Code>NoSuchKey</Code></Error>")

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from typer.testing import CliRunner
 
-from langfilter.cli import app, convert
+from langfilter.cli import COMMANDS, convert, make_app
 from langfilter.errors import LangfilterError
 from tests.commands import assert_refused, command, environment, langfilter
 from tests.conversion.samples import ARIAL_MON, CYRILLIC, MENKSOFT, STAND_INS, STANDARD
@@ -16,7 +16,11 @@ def run(tmp_path):
     def run(content, *options):
         (tmp_path / "old.txt").write_bytes(content)
         arguments = ["convert", str(tmp_path / "old.txt"), *options]
-        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout_bytes.decode()
+        return (
+            CliRunner()
+            .invoke(make_app(*COMMANDS), arguments, catch_exceptions=False)
+            .stdout_bytes.decode()
+        )
 
     return run
 

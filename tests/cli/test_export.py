@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from typer.testing import CliRunner
 
-from langfilter.cli import app
+from langfilter.cli import COMMANDS, make_app
 from langfilter.cli.export import parse_since
 from langfilter.errors import LangfilterError
 from tests.commands import assert_refused, command, environment, langfilter, wait_until
@@ -15,7 +15,11 @@ from tests.export.folders import Exported, contents, day, record, write_folder
 
 
 def export(*arguments):
-    return CliRunner().invoke(app, ["export", *map(str, arguments)], catch_exceptions=False).stdout
+    return (
+        CliRunner()
+        .invoke(make_app(*COMMANDS), ["export", *map(str, arguments)], catch_exceptions=False)
+        .stdout
+    )
 
 
 def test_the_closing_message_counts_each_step(tmp_path, out):

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from langfilter import __version__
-from langfilter.cli import app
+from langfilter.cli import COMMANDS, make_app
 from tests.commands import assert_refused, langfilter, records
 from tests.texts import BURYAT, CHINESE, ENGLISH, JAPANESE, MONGOLIAN, page
 from tests.warcs import japanese_records, response, tar
@@ -108,9 +108,12 @@ def test_output_under_an_ascii_locale():
         assert (result.returncode, result.stderr, result.stdout.isascii()) == (0, "", True)
 
 
-@pytest.mark.parametrize("name", [command.name for command in app.registered_commands])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help_with_an_example(name):
-    assert f"Example: langfilter {name}" in CliRunner().invoke(app, [name, "--help"]).stdout
+    assert (
+        f"Example: langfilter {name}"
+        in CliRunner().invoke(make_app(*COMMANDS), [name, "--help"]).stdout
+    )
 
 
 def test_version_and_usage_mistakes():

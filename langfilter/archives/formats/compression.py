@@ -2,18 +2,22 @@
 
 import io
 import re
+import struct
 from collections.abc import Generator, Iterator
 from typing import Any
 
+import deflate
 from xopen import xopen
 from zlib_ng import zlib_ng
 
 from langfilter.archives.formats.streams import CHUNK, CUT_SHORT, Gap, Stream
+from langfilter.errors import LangfilterError
 
 SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 _BROKEN = Gap("its compressed data is broken")
-_GZIP_START = re.compile(rb"\x1f\x8b\x08")
+_GZIP_MARK = b"\x1f\x8b\x08"
+_GZIP_START = re.compile(_GZIP_MARK)
 _GZIP_WRAPPER = zlib_ng.MAX_WBITS | 16
 # pzstd starts a file with a frame to skip, which xopen does not know as Zstandard.
 _SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
@@ -22,6 +26,7 @@ _InflateError: Any = zlib_ng.error  # Its type stub calls it an instance.
 _STEP = 1 << 15
 _TRIAL = 1 << 10
 _MOST_REWOUND = 1 << 20
+_LEAST_MEMBER, _LARGEST_SMALL, _MOST_INFLATED = 18, 1 << 19, 1 << 24
 
 
 def decompressed(raw: Stream) -> Iterator[bytes | Gap]:
@@ -42,6 +47,8 @@ def _until_damage(raw: Stream) -> Iterator[bytes | Gap]:
             yield from iter(lambda: file.read1(CHUNK), b"")
     except EOFError:
         yield raw.cross_gap() or CUT_SHORT
+    except LangfilterError:  # From the source, which wants the run to stop.
+        raise
     except Exception:  # Each decompressor has errors of its own.
         yield _BROKEN
 
@@ -53,11 +60,33 @@ def _gzip_members(raw: Stream) -> Iterator[bytes | Gap]:
     purpose. Python's file objects stop at the damage, and lose what they had read ahead.
     """
     while raw.peek(1):
-        if gap := (yield from _member(raw)):
+        if (content := _small_member(raw)) is not None:
+            yield content
+        elif gap := (yield from _member(raw)):
             yield raw.cross_gap() or gap
             raw.skip(1)
             while raw.skip_to(_GZIP_START) and not _has_content(raw.peek(_TRIAL)):
                 raw.skip(1)
+
+
+def _small_member(raw: Stream) -> bytes | None:
+    """Inflate a member in one call, which takes half the time, if the next one shows its end."""
+    length = raw.length_until(_GZIP_MARK, _LEAST_MEMBER, _LARGEST_SMALL)
+    if not length:
+        return None
+    member = raw.peek(length)
+    checksum, size = struct.unpack("<II", member[-8:])
+    if not 0 < size <= _MOST_INFLATED:
+        return None
+    try:
+        content = deflate.gzip_decompress(member, size)
+    except deflate.DeflateError:
+        return None
+    # The library ignores what follows the first member, so this must be that member's own trailer.
+    if len(content) != size or deflate.crc32(content) != checksum:
+        return None
+    raw.skip(len(member))
+    return bytes(content)
 
 
 def _has_content(data: memoryview) -> bool:

@@ -58,6 +58,11 @@ class Stream:
                 return None
         return match.end() - self._at
 
+    def length_until(self, mark: bytes, least: int, most: int) -> int | None:
+        """Return how far it is to the next mark, if that is held already and within the bounds."""
+        found = self._data.find(mark, self._at + least, self._at + most)
+        return found - self._at if found >= 0 else None
+
     def skip_to(self, pattern: re.Pattern[bytes], most: float = float("inf")) -> bool:
         """Move to the next match. If none starts within ``most`` bytes, move that far."""
         while most > 0 and (window := self.peek(CHUNK + _LONGEST_MATCH)):

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from langfilter import __version__
 from langfilter.corpus.report import html_templates
 from langfilter.export.options import DropReason, ExportOptions, Step
 from langfilter.export.output.destination import CARD, REPORT, write_manifest
 from langfilter.export.output.tables import SUFFIXES, Columns
 from langfilter.units import timestamp
+from langfilter.version import __version__
 
 _EXAMPLES, _EXAMPLE_LINES = 8, 12
 _CUT = "{lines:,} lines of {characters:,} characters, from {pages:,} pages"

@@ -1,0 +1,1 @@
+"""``langfilter commoncrawl``: fetching only the records that Common Crawl's index names."""
