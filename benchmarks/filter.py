@@ -1,12 +1,14 @@
-"""`langfilter filter` on a web-like archive, beside FastWARC reading it and doing nothing."""
+"""`langfilter filter` on a web-like archive, beside FastWARC alone and the usual pipeline."""
 
 import gzip
+import json
 import os
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.data import data_folder, print_table, web_mix
+from benchmarks.data import Example, data_folder, pages, print_table, web_mix
 from benchmarks.measure import Cost, cost_of
 from tests.commands import command
 from tests.warcs import response
@@ -18,6 +20,29 @@ READ = """import sys, fastwarc
 for path in sys.argv[1:]:
     for record in fastwarc.ArchiveIterator(open(path, "rb")): record.reader.read()"""
 
+Program = Callable[[list[str], Path], list[str]]
+
+
+def reading(files: list[str], out: Path) -> list[str]:
+    return [sys.executable, "-c", READ, *files]
+
+
+def ours(language: str, jobs: int = 1) -> Program:
+    options = "--lang", language, "--jobs", jobs
+    return lambda files, out: command("filter", *files, *options, "--out", out)
+
+
+def usual(language: str) -> Program:
+    program = sys.executable, "-m", "benchmarks.usual_pipeline", language
+    return lambda files, out: [*program, str(out / "copies.jsonl"), *files]
+
+
+def as_records(examples: Iterable[Example]) -> list[bytes]:
+    return [
+        response(f"/{n}", example.content, f"Content-Type: {example.content_type}")
+        for n, example in enumerate(examples)
+    ]
+
 
 def write_archives(folder: Path, records: list[bytes], count: int) -> list[str]:
     folder.mkdir()
@@ -27,42 +52,48 @@ def write_archives(folder: Path, records: list[bytes], count: int) -> list[str]:
     return sorted(map(str, folder.iterdir()))
 
 
-def cost(files: list[str], options: str) -> Cost:
-    """Without options it is FastWARC's."""
-    if not options:
-        return cost_of([sys.executable, "-c", READ, *files])
+def cost(program: Program, files: list[str]) -> Cost:
     with TemporaryDirectory() as out:
-        return cost_of(command("filter", *files, *options.split(), "--out", out))
+        return cost_of(program(files, Path(out)))
+
+
+def best_cost(program: Program, files: list[str]) -> Cost:
+    """What two files cost is taken from what all cost. That leaves out start-up and tables."""
+    whole, start = ([cost(program, x) for _ in range(ROUNDS)] for x in (files, files[:2]))
+    return Cost(*(min(x[n] for x in whole) - min(x[n] for x in start) for n in (0, 1)))
+
+
+def found(program: Program, wanted: list[Example]) -> str:
+    with TemporaryDirectory() as name:
+        files = write_archives(Path(name, "archives"), as_records(wanted), 1)
+        (out := Path(name, "out")).mkdir()
+        cost_of(program(files, out))
+        logs = [*out.glob("corpus/*.jsonl"), *out.glob("copies.jsonl")]
+        urls = {json.loads(x)["url"] for log in logs for x in log.read_bytes().splitlines()}
+    return f"{len(urls)} of {len(wanted)}"
 
 
 def main() -> None:
-    records = [
-        response(f"/{n}", example.content, f"Content-Type: {example.content_type}")
-        for n, example in enumerate(web_mix(data_folder()))
-    ]
-    runs = ["", *(f"--lang {lang} --jobs {jobs}" for lang in ("mn", "ja") for jobs in (1, 2))]
+    data = data_folder()
+    records = as_records(web_mix(data))
+    html = [page for page in pages(data) if page.content_type == "text/html"]
+    hours_a_second = MONTHLY_CRAWL / (FILES * sum(map(len, records))) / 3600
     with TemporaryDirectory() as folder:
-        # What two files cost is taken from what all cost. That leaves out start-up and tables.
         files = write_archives(Path(folder, "archives"), records, FILES + 2)
-        rounds = [{x: (cost(files, x), cost(files[:2], x)) for x in runs} for _ in range(ROUNDS)]
-
-    def best(run: str, measure: str) -> float:
-        whole, start = (min(getattr(each[run][n], measure) for each in rounds) for n in (0, 1))
-        return whole - start
-
-    size = FILES * sum(map(len, records))
-    rows = [
-        [
-            f"`{run}`" if run else "FastWARC, reading only",
-            f"{best(run, 'cpu') / best('', 'cpu'):.1f}",
-            f"{best(run.replace('--jobs 2', '--jobs 1'), 'wall') / best(run, 'wall'):.2f}",
-            f"{MONTHLY_CRAWL / size * best(run, 'cpu') / 3600:,.0f}",
-        ]
-        for run in runs
-    ]
-    print_table(
-        ["", "CPU, against FastWARC", "Speed, against one job", "Core-hours for 400 TB"], rows
-    )
+        least = best_cost(reading, files).cpu
+        rows = [["FastWARC, reading only", "1.0", f"{hours_a_second * least:,.0f}", ""]]
+        for language in ("mn", "ja"):
+            wanted = [page for page in html if page.label.startswith(language)]
+            for name, program in (
+                (f"`filter --lang {language}`", ours(language)),
+                (f"FastWARC, CLD2 and trafilatura, for {language}", usual(language)),
+            ):
+                cpu = best_cost(program, files).cpu
+                hours = f"{hours_a_second * cpu:,.0f}"
+                rows.append([name, f"{cpu / least:.1f}", hours, found(program, wanted)])
+        one, two = (best_cost(ours("mn", jobs), files).wall for jobs in (1, 2))
+    print_table(["", "CPU, against FastWARC", "Core-hours for 400 TB", "Wanted pages found"], rows)
+    print(f"Two jobs are {one / two:.2f} times as fast as one.")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,10 @@ _NOISE_PARAMETER = re.compile(
     rf"|(?:s|sid|sess|session|(?:\w+_)?sess(?:ion)?[_-]?id)={_TOKEN}",
     re.I | re.A,
 )
+# Neither normalizing nor canonicalizing changes such a URL, and those take ten times as long.
+_PLAIN = re.compile(
+    r"https?://(?:[a-z0-9-]{1,63}\.)*+[a-z]{2,63}(?:/(?!\.)[\w.-]{0,99}){1,15}", re.A
+)
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.I)
 
 
@@ -141,7 +145,8 @@ def url_id(url: str) -> str:
     """Return a hash of the canonical URL."""
     # Archives hold URLs that no parser takes. Those are hashed as they are.
     with suppress(ValueError):
-        url = canonicalize_url(without_noise(normalize(url) or url))
+        if not _PLAIN.fullmatch(url):
+            url = canonicalize_url(without_noise(normalize(url) or url))
     return hashlib.sha256(url.encode("utf-8", "replace")).hexdigest()[:32]
 
 

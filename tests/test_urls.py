@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from langfilter.urls import is_within, resolve, site_of, url_id, without_noise
 
@@ -64,3 +66,10 @@ def test_a_site_never_takes_in_a_public_suffix(seed, host, is_inside):
 )
 def test_links_resolve_as_in_a_browser(href, encoding, path):
     assert resolve("http://a.mn/a/b/", href, encoding) == f"http://a.mn{path}"
+
+
+@settings(derandomize=True, database=None, max_examples=1000)
+@given(st.from_regex(r"https?://[a0.-]{0,5}[a0]{2}/[aZ0_/.-]{0,9}", fullmatch=True))
+def test_a_plain_url_has_the_id_of_its_canonical_form(url):
+    assume(normalize(url))
+    assert url_id(url) == url_id(f"{url}#top")
