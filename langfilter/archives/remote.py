@@ -85,7 +85,7 @@ def read_range(location: str, start: int, length: int | None, access: Access) ->
     def read() -> bytes:
         if not _is_http(location):
             end = None if length is None else start + length
-            data = bytes(file_system(location).cat_file(location, start, end))
+            data = bytes(file_system(location).cat_file(location, start=start, end=end))
         else:
             wanted = "" if length is None else f"{start}-{start + length - 1}"
             with closing(_open_http(location, wanted, access)) as file:
