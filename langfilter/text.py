@@ -43,6 +43,11 @@ def has_sentence(line: str) -> bool:
     return _SENTENCE_END.search(line) is not None
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether a text has characters of Japanese or Chinese, which put no space between words."""
+    return _IS_UNSPACED.search(text) is not None
+
+
 def sentences(text: str) -> list[str]:
     """
     >>> sentences("準備中です。Version 1.2 is out. Thanks")

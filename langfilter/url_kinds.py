@@ -23,6 +23,8 @@ _LIST = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_OFFICE_ENDINGS = frozenset("doc docx epub jtd odp ods odt ppt pptx rtf xls xlsm xlsx".split())
+_PAGE_ABOUT_A_FILE = re.compile(r"/(?:wiki|tags?|topics?|blob)/|(?::|%3A)[^/]*$", re.I)
 _POST = re.compile(r"/(?:19|20)\d\d/\d\d/(?:\d+/)*+(?!index\b)[^/?]*[^\d/?]")
 _DOWNLOAD = re.compile(
     r"""
@@ -59,6 +61,24 @@ def names_a_post(url: str) -> bool:
 def names_a_download(url: str) -> bool:
     """A page's source or its version for printing counts too."""
     return bool(_DOWNLOAD.search(_after_the_host(url)))
+
+
+def file_ending(url: str) -> str:
+    """
+    >>> file_ending("http://a.jp/a.PDF?v=1.2"), file_ending("http://a.jp/wiki/File:a.pdf")
+    ('pdf', '')
+    """
+    path = _after_the_host(url).partition("?")[0]
+    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return ending.lower() if dot and not _PAGE_ABOUT_A_FILE.search(path) else ""
+
+
+def names_a_pdf(url: str) -> bool:
+    return file_ending(url) == "pdf"
+
+
+def names_an_office_file(url: str) -> bool:
+    return file_ending(url) in _OFFICE_ENDINGS
 
 
 def _after_the_host(url: str) -> str:

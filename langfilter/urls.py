@@ -44,6 +44,8 @@ _NOISE_PARAMETER = re.compile(
 _PLAIN = re.compile(
     r"https?://(?:[a-z0-9-]{1,63}\.)*+[a-z]{2,63}(?:/(?!\.)[\w.-]{0,99}){1,15}", re.A
 )
+_ROUTE = re.compile(r"!?/.")
+_KEPT_IN_A_FRAGMENT = "!#$%&'()*+,/:;=?@[]^{|}"
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.I)
 
 
@@ -88,6 +90,24 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
         origin = origin_of(url)
         return urljoin(origin, "/." + url.removeprefix(origin))
     return url
+
+
+def route_of(url: str) -> str:
+    """Return the fragment that names a page of an app, in ASCII, or else ``""``.
+
+    >>> route_of("/#/駅?a=1"), route_of("#!/news"), route_of("/#/"), route_of("/#top")
+    ('#/%E9%A7%85?a=1', '#!/news', '', '')
+    """
+    fragment = url.partition("#")[2].strip(_BLANKS)
+    if not _ROUTE.match(fragment) or len(fragment) > _LONGEST:
+        return ""
+    return "#" + quote(fragment, safe=_KEPT_IN_A_FRAGMENT, errors="replace")
+
+
+def with_route(url: str) -> str | None:
+    """As ``normalize``, for the URL of a record."""
+    normalized = normalize(url)
+    return normalized and normalized + route_of(url)
 
 
 def _escaped(text: str, encoding: str) -> str:
@@ -135,9 +155,10 @@ def without_noise(url: str) -> str:
     >>> without_noise("http://a.mn/x;jsessionid=1?utm_source=b&sid=7")
     'http://a.mn/x?sid=7'
     """
-    start, _, query = without_credentials(url).partition("?")
+    url, mark, fragment = without_credentials(url).partition("#")
+    start, _, query = url.partition("?")
     query = "&".join(part for part in query.split("&") if not _NOISE_PARAMETER.fullmatch(part))
-    return _SESSION_IN_PATH.sub("", start) + (f"?{query}" if query else "")
+    return _SESSION_IN_PATH.sub("", start) + (f"?{query}" if query else "") + mark + fragment
 
 
 @lru_cache(maxsize=256)  # One fetch asks for the same id several times.
@@ -146,7 +167,7 @@ def url_id(url: str) -> str:
     # Archives hold URLs that no parser takes. Those are hashed as they are.
     with suppress(ValueError):
         if not _PLAIN.fullmatch(url):
-            url = canonicalize_url(without_noise(normalize(url) or url))
+            url = canonicalize_url(without_noise(normalize(url) or url)) + route_of(url)
     return hashlib.sha256(url.encode("utf-8", "replace")).hexdigest()[:32]
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from langfilter.urls import normalize, is_within, resolve, site_of, url_id, without_noise
+from langfilter.urls import is_within, normalize, resolve, site_of, url_id, without_noise
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.recording import MOVED, Capture, Dropped, dropped_by_status, record_or_drop
 from langfilter.corpus.stats import DUPLICATE, KEPT
 from langfilter.errors import LangfilterError
+from langfilter.pdf import Unread
+from langfilter.pdf.reader import PdfPage, is_pdf
 from langfilter.robots import SiteOptOuts
 from langfilter.urls import url_id
 
@@ -123,7 +125,7 @@ class CorpusMiddleware:
             self._folder.log_absence(dropped.absence)
 
     def _record(self, request: Request, response: Response) -> None:
-        page = page_of(response)
+        page = PdfPage(unread=Unread.NOT_ASKED) if is_pdf(response.body) else page_of(response)
         result = record_or_drop(
             page,
             self._config.detector.judge(page),

@@ -12,6 +12,7 @@ from langfilter.archives.formats.warc import ARC, WARC, ArchiveFormat, read_arch
 from langfilter.archives.sources import UNSUPPORTED, Damage, Item, Source
 from langfilter.errors import LangfilterError
 from langfilter.page import SIZE_LIMIT, Page
+from langfilter.pdf.reader import is_pdf, read_to_limit
 
 _PARQUET = b"PAR1"
 _PACKED = {
@@ -92,9 +93,8 @@ def read_json(name: str, stream: Stream) -> Iterator[Row | Damage]:
 
 
 def read_body(path: Path) -> bytes:
-    """Read a saved page, or just enough of it to show that it is too large."""
     with path.open("rb") as file:
-        return file.read(SIZE_LIMIT + 1)
+        return read_to_limit(file.read)
 
 
 def content_type_of(name: str) -> str | None:
@@ -157,7 +157,7 @@ def _parquet(name: str, content: Path | Stream) -> Iterator[Row | Damage]:
 
 
 def _one_page(source: Source, stream: Stream) -> Iterator[Item]:
-    body = stream.read(SIZE_LIMIT + 1)
-    rest = stream.pieces() if len(body) > SIZE_LIMIT else None
+    body = read_to_limit(stream.read)
+    rest = stream.pieces() if len(body) > SIZE_LIMIT and not is_pdf(body) else None
     if not stream.gap:
         yield Item(source.name, body, content_type_of(source.name), source.url, rest=rest)

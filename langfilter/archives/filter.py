@@ -27,6 +27,7 @@ from langfilter.detection.detector import Detector
 from langfilter.detection.prefilter import Prefilter
 from langfilter.errors import OnePage
 from langfilter.page import Page
+from langfilter.pdf.reader import check_reader
 from langfilter.robots import SiteOptOuts
 from langfilter.units import timestamp
 from langfilter.verdict import Reason, Verdict
@@ -66,8 +67,17 @@ class FilterBatch:
 class ArchiveFilter:
     """It can be pickled until it is first used, and so be sent to other processes."""
 
-    def __init__(self, languages: frozenset[str], detector_options: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        languages: frozenset[str],
+        detector_options: dict[str, Any],
+        *,
+        reads_pdf: bool = False,
+    ) -> None:
+        if reads_pdf:
+            check_reader()
         self.languages = languages
+        self.reads_pdf = reads_pdf
         self.detector_options = detector_options
         self._batch = FilterBatch()
         Detector(**detector_options)  # A wrong option must fail here, not in every process.
@@ -139,7 +149,7 @@ class ArchiveFilter:
             return
         if isinstance(item.content, bytes):
             sites.note(item.url, item.content)
-        page = item.page()
+        page = item.page(reads_pdf=self.reads_pdf)
         if self._prefilter.refuses(page):
             self._drop(self._refused(page, capture))
             return

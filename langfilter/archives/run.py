@@ -63,19 +63,25 @@ class FilterRun:
     def _store(self, batch: FilterBatch) -> None:
         store_batch(self._folder, batch)
         for state in batch.finished:
-            self._folder.mark_finished(self._signature(state))
+            self._folder.mark_finished(self._signature(state, self._filter.reads_pdf))
         self.damaged_files += batch.damaged_inputs
         self.bytes_read += batch.bytes_read
         self._folder.checkpoint_if_due()
 
     def _is_finished(self, source: Input) -> bool:
-        return bool(source.state and self._folder.has_finished(self._signature(source.state)))
+        """A run with --pdf has done all that one without it would."""
+        return bool(source.state) and any(
+            self._folder.has_finished(self._signature(source.state or (), reads_pdf))
+            for reads_pdf in {True, self._filter.reads_pdf}
+        )
 
-    def _signature(self, state: tuple[object, ...]) -> str:
+    def _signature(self, state: tuple[object, ...], reads_pdf: bool) -> str:
         """An input is read again if it, a profile or a threshold has changed."""
         parts: list[object] = [[state, *self._filter.profile_states], self._filter.detector_options]
         if str(state[0]).lower().endswith(_MISREAD_BY_VERSION_1):
             parts.append(2)
+        if reads_pdf:
+            parts.append("pdf")
         return json.dumps(parts, default=str, sort_keys=True)
 
 

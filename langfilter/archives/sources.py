@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from langfilter.archives.formats.streams import CHUNK, Gap
 from langfilter.page import Page
+from langfilter.pdf.reader import is_pdf, page_or_pdf
 
 STDIN = "-"
 
@@ -80,12 +81,16 @@ class Item:
     """The rest of a file that is too large for a page. Read it before the next item."""
     _page: Page | None = None
 
-    def page(self) -> Page:
+    @property
+    def is_pdf(self) -> bool:
+        return isinstance(self.content, bytes) and is_pdf(self.content)
+
+    def page(self, *, reads_pdf: bool = False) -> Page:
         if self._page is None:
             if isinstance(self.content, str):
                 self._page = Page.of_text(self.content)
             else:
-                self._page = Page(self.content, self.content_type)
+                self._page = page_or_pdf(self.content, self.content_type, reads_pdf=reads_pdf)
         return self._page
 
 

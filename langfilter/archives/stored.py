@@ -83,6 +83,8 @@ def _pages(corpus: StoredCorpus, on_read: Callable[[int], None] | None) -> Itera
     for archive in corpus.archives:
         for item in read_source(archive, on_read):
             if isinstance(item, Item) and url_id(item.url) in opt_outs and not reason_to_skip(item):
+                if item.is_pdf:
+                    continue  # Its record follows, and needs no reader.
                 page_id, fetched_at = url_id(item.url), _time_of(item)
                 item.fields = {"opt_out": _opt_out_at(fetched_at, opt_outs[page_id])}
                 if needs_javascript(item.page()):

@@ -46,6 +46,7 @@ def run(
         int | None, Option(metavar="N", min=1, help="Records to fetch, robots.txt aside.")
     ] = None,
     max_time: Annotated[str | None, Option(metavar="TIME", help="Such as 30m or 12h.")] = None,
+    pdf: shared.Pdf = False,
     contact: shared.Contact = "",
     shard_size: shared.ShardSize = "100MB",
 ) -> None:
@@ -57,7 +58,7 @@ def run(
         from langfilter.commoncrawl.run import Harvest, Progress, Stopped
 
     wanted, size = parse_languages(languages), parse_size(shard_size)
-    archive_filter = ArchiveFilter(wanted, judging)
+    archive_filter = ArchiveFilter(wanted, judging, reads_pdf=pdf)
     selection = Selection(wanted, read_hosts(hosts) if hosts else frozenset())
     if not (is_url(base_url) or Path(base_url).is_dir()):
         raise LangfilterError(f"--base-url {base_url} is neither a URL nor a folder")

@@ -80,7 +80,7 @@ def run(
         )
     is_excused = was_interrupted or crawl.others_have_records or not options.seeds
 
-    sum_up(crawl.folder, "Fetched", must_hold_records=not is_excused)
+    sum_up(crawl.folder, "Fetched", must_hold_records=not is_excused, has_rendered=options.render)
     if was_interrupted:
         raise Exit(_INTERRUPTED)
 

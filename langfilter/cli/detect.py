@@ -14,6 +14,7 @@ from langfilter.cli.options import BaseUrl, Inputs
 from langfilter.cli.terminal import language_of, listed, print_error, show_table, warn
 from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError
+from langfilter.pdf.reader import has_reader
 from langfilter.verdict import Verdict
 
 EXAMPLE = "langfilter detect saved-pages/ --json"
@@ -32,7 +33,7 @@ def run(
 ) -> None:
     detector = Detector(**judging)
     skipped: Counter[str] = Counter()
-    has_failed = False
+    has_failed, reads_pdf = False, has_reader()
 
     def verdicts() -> Iterator[tuple[Item, Verdict]]:
         nonlocal has_failed
@@ -43,7 +44,7 @@ def run(
             elif reason := reason_to_skip(found):
                 skipped[reason] += 1
             else:
-                yield found, detector.detect_page(found.page())
+                yield found, detector.detect_page(found.page(reads_pdf=reads_pdf))
 
     if as_json:
         for item, verdict in verdicts():

@@ -20,8 +20,9 @@ from langfilter.detection.shortcuts import is_surely_foreign
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import explain_url
 from langfilter.languages import parse_languages
-from langfilter.page import SIZE_LIMIT, Page
-from langfilter.urls import host_of, normalize, url_id, without_credentials
+from langfilter.page import Page
+from langfilter.pdf.reader import has_reader, page_or_pdf, read_to_limit
+from langfilter.urls import host_of, normalize, url_id, with_route, without_credentials
 from langfilter.verdict import Reason, Verdict
 
 EXAMPLE = "langfilter explain https://example.mn/news/1"
@@ -60,7 +61,7 @@ def run(
     detector = Detector(**judging)
     wanted = parse_languages(languages)
     if "://" in source:
-        from langfilter.addon.responses import page_of
+        from langfilter.addon.responses import content_type_of as content_type_of_response
         from langfilter.crawl.process import fetch
 
         if (url := normalize(source)) is None:
@@ -68,10 +69,12 @@ def run(
                 f"{without_credentials(source)} is not an http or https URL: give one, or a file"
             )
         response = fetch(url, wanted, allow_private=allow_private, verify=not insecure)
-        page, origin = page_of(response), f"{response.url} (HTTP {response.status})"
+        body, content_type = response.body, content_type_of_response(response)
+        origin = f"{response.url} (HTTP {response.status})"
     else:
-        body = sys.stdin.buffer.read(SIZE_LIMIT + 1) if source == "-" else read_body(Path(source))
-        page, origin = Page(body, content_type or content_type_of(source)), source
+        body = read_to_limit(sys.stdin.buffer.read) if source == "-" else read_body(Path(source))
+        origin, content_type = source, content_type or content_type_of(source)
+    page = page_or_pdf(body, content_type, reads_pdf=has_reader())
 
     route = _route(page, detector)
     verdict = detector.detect_page(page)
@@ -120,8 +123,9 @@ def _page_facts(
     yield "Judged on", judged
     if verdict.language:
         yield "Confidence", f"{verdict.confidence}, for {verdict.share:.0%} of the page's text"
-    yield "Declared encoding", page.declared_encoding or "none"
-    yield "Actual encoding", str(page.encoding)
+    if page.body:
+        yield "Declared encoding", page.declared_encoding or "none"
+        yield "Actual encoding", str(page.encoding)
     yield "Read as", page.format.value
     yield "Title", page.title or "none"
     yield "Published", page.published or "not stated"
@@ -141,7 +145,7 @@ def _page_facts(
 def show_history(folder: Path, given: str) -> None:
     """Show what an output folder knows about one URL. Nothing is fetched."""
     read_languages(folder)
-    url = given if given.startswith("file:") else normalize(given)
+    url = given if given.startswith("file:") else with_route(given)
     if url is None:
         raise LangfilterError(f"{given} is not an http or https URL: --in needs one")
     logged = [*_fetches(folder, url), *_records(folder, url)]

@@ -37,10 +37,11 @@ def run(
         int | None,
         Option("--jobs", "-j", min=1, help="Files to read at once. Default: one a core."),
     ] = None,
+    pdf: shared.Pdf = False,
     contact: shared.Contact = "",
     shard_size: shared.ShardSize = "100MB",
 ) -> None:
-    archive_filter = ArchiveFilter(parse_languages(languages), judging)
+    archive_filter = ArchiveFilter(parse_languages(languages), judging, reads_pdf=pdf)
     with ExitStack() as opened:
         scratch = Path(opened.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         access = Access(base_url or "", user_agent(contact), scratch / "pace.json")

@@ -17,6 +17,7 @@ Contact = Annotated[str, Option(metavar="TEXT", help="Your e-mail or URL, for th
 AllowPrivate = Annotated[
     bool, Option("--allow-private", help="Let links and redirects lead to private addresses.")
 ]
+Pdf = Annotated[bool, Option("--pdf", help="Also read PDF files.")]
 Insecure = Annotated[bool, Option("--insecure", help="Do not verify certificates.")]
 ContentType = Annotated[
     str | None, Option(metavar="HEADER", help="The Content-Type that a file was served with.")
@@ -29,7 +30,7 @@ Inputs = Annotated[
     list[str],
     Argument(
         metavar="INPUT",
-        help="WARC, WET, ARC, JSON, Parquet, text or saved pages, compressed or not: "
+        help="WARC, WET, ARC, JSON, Parquet, text, PDF or saved pages, compressed or not: "
         "files, folders, URLs, or - for standard input.",
     ),
 ]

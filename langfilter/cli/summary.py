@@ -1,16 +1,20 @@
 """The closing message of a run that filled an output folder."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 
 from langfilter.cli.terminal import listed, print_line
 from langfilter.corpus.backlog import Backlog
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.manifest import SHARDS
-from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, PDF
+from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT
 from langfilter.corpus.report import REPORT, write_report
 from langfilter.corpus.stats import UNCHANGED, Stats
+from langfilter.crawl.secrets import command_words
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import SAYS_NOFOLLOW
+from langfilter.pdf import Unread
 from langfilter.units import format_size
 from langfilter.urls import readable
 
@@ -26,19 +30,28 @@ _ADVICE = {
     "long wait": "run the same command again later",
     "robots.txt:": "a host is not crawled until its robots.txt answers, so check the URL",
     "robots.txt": "the site does not allow crawling, so choose other seeds",
+    "render failed": "the browser could not show the pages, and report.html says why",
+    "rendered in part": "the site's own requests failed, so run the same command again later",
     NEEDS_JAVASCRIPT: "crawl with --render, which runs each page's scripts",
 }
 
 
-def sum_up(folder: OutputFolder, verb: str, *, must_hold_records: bool = True) -> None:
+def sum_up(
+    folder: OutputFolder, verb: str, *, must_hold_records: bool = True, has_rendered: bool = False
+) -> None:
     with folder.writing():
         write_report([folder.path], folder.path / REPORT)
     for line in (*_about_run(folder.run, verb), *_about_backlog(folder.backlog)):
         print_line(line)
+    if (count := folder.run.dropped[Unread.NOT_ASKED]) and not folder.backlog.left:
+        words = ["langfilter", *command_words(sys.argv[1:], ()), "--pdf"]
+        print_line(f"Left, {Unread.NOT_ASKED}: {count:,}.")
+        print_line(f"  To read them: {shlex.join(words)}")
     total = folder.total
     print_line(f"Records in {folder.path / SHARDS}: {total.kept:,}. Report: {folder.path / REPORT}")
     if must_hold_records and not total.kept:
-        raise LangfilterError(f"{folder.path} holds no record. {_why_empty(total, folder.backlog)}")
+        why = _why_empty(total, folder.backlog, has_rendered)
+        raise LangfilterError(f"{folder.path} holds no record. {why}")
 
 
 def _about_run(run: Stats, verb: str) -> Iterator[str]:
@@ -49,9 +62,9 @@ def _about_run(run: Stats, verb: str) -> Iterator[str]:
         ("Gone", run.gone),
     ):
         if counts:
-            # These two stand for text that is still to be had, so they are always named.
+            # These stand for text that is still to be had, so they are always named.
             named = dict(counts.most_common(_MOST_NAMED))
-            named |= {reason: counts[reason] for reason in (PDF, NEEDS_JAVASCRIPT) & counts.keys()}
+            named |= {x: n for x, n in counts.items() if x in (*Unread, NEEDS_JAVASCRIPT)}
             if rest := counts.total() - sum(named.values()):
                 named["other reasons"] = rest
             yield f"{title}: {listed(named.items())}."
@@ -86,7 +99,7 @@ def _first_few(parts: list[str]) -> str:
     return ", ".join(parts[:_MOST_HOSTS]) + more
 
 
-def _why_empty(stats: Stats, backlog: Backlog) -> str:
+def _why_empty(stats: Stats, backlog: Backlog, has_rendered: bool) -> str:
     facts = [
         f"{title}: {listed(counts.most_common(_MOST_NAMED))}."
         for title, counts in (
@@ -96,7 +109,9 @@ def _why_empty(stats: Stats, backlog: Backlog) -> str:
         )
         if counts
     ]
-    causes = [*stats.errors, *(stats.dropped.keys() & {NEEDS_JAVASCRIPT})]
+    causes = [*stats.errors]
+    if NEEDS_JAVASCRIPT in stats.dropped and not has_rendered:
+        causes.append(NEEDS_JAVASCRIPT)
     fitting = (text for key, text in _ADVICE.items() if any(key in cause for cause in causes))
     usual = "check --lang and the inputs; `langfilter explain` shows why a page was refused"
     advice = usual if stats.seen and NEEDS_JAVASCRIPT not in causes else next(fitting, usual)

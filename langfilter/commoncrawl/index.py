@@ -1,5 +1,6 @@
 """Selecting rows of the columnar index: https://commoncrawl.org/columnar-index"""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,19 +20,23 @@ PLACE = ["warc_filename", "warc_record_offset", "warc_record_length"]
 _LANGUAGES = "content_languages"
 _MEDIA_TYPE = "content_mime_detected"
 _HTML = ("text/html", "application/xhtml+xml")
+_PDF = "application/pdf"
+# The index has no language for a PDF. It counts if so much of its host is in a wanted one.
+_LEAST_SHARE_OF_A_HOST = 0.1
 _ROWS_AT_ONCE = 65_536
 
 
 class Match(NamedTuple):
     host: str
     place: Place
+    is_pdf: bool = False
 
 
 @dataclass(frozen=True)
 class Selection:
     languages: frozenset[str]
     hosts: frozenset[str] = frozenset()
-    """Every HTML page of these is taken, whatever its languages are."""
+    """Every HTML page and PDF of these is taken, whatever its languages are."""
 
     @property
     def columns(self) -> list[str]:
@@ -44,8 +49,8 @@ class Selection:
         if not self.hosts:
             return matches
         is_listed = compute.is_in(rows[HOST], pyarrow.array(self.hosts))
-        is_html = compute.is_in(rows[_MEDIA_TYPE], pyarrow.array(_HTML))
-        return compute.or_(matches, compute.and_(is_listed, is_html))
+        is_document = compute.is_in(rows[_MEDIA_TYPE], pyarrow.array([*_HTML, _PDF]))
+        return compute.or_(matches, compute.and_(is_listed, is_document))
 
 
 class PageIndex:
@@ -65,10 +70,23 @@ class PageIndex:
         if not any(mask.true_count for mask in masks):
             return []
         found: list[Match] = []
-        for rows, mask in zip(batches(self._table, group, [HOST, *PLACE]), masks, strict=True):
-            hosts, *places = (column.to_pylist() for column in rows.filter(mask).columns)
-            found += map(Match, hosts, map(Place, *places))
-        return found
+        other_pdfs: list[Match] = []
+        rows_of: Counter[str] = Counter()
+        columns = [HOST, _MEDIA_TYPE, *PLACE]
+        for rows, mask in zip(batches(self._table, group, columns), masks, strict=True):
+            is_pdf = compute.equal(rows[_MEDIA_TYPE], _PDF).fill_null(False)
+            found += _matches(rows.filter(mask))
+            other_pdfs += _matches(rows.filter(compute.and_not(is_pdf, mask)))
+            counts = compute.value_counts(rows[HOST].filter(compute.invert(is_pdf)))
+            rows_of.update(dict(zip(*(each.to_pylist() for each in counts.flatten()), strict=True)))
+        matched = Counter(match.host for match in found)
+        ours = {host for host, n in matched.items() if n >= _LEAST_SHARE_OF_A_HOST * rows_of[host]}
+        return found + [match for match in other_pdfs if match.host in ours]
+
+
+def _matches(rows: Any) -> Iterator[Match]:
+    hosts, types, *places = (column.to_pylist() for column in rows.columns)
+    return map(Match, hosts, map(Place, *places), [each == _PDF for each in types])
 
 
 def batches(table: Any, group: int, columns: list[str]) -> Iterator[Any]:

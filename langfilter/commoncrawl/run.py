@@ -1,6 +1,7 @@
 """One run: for each row group of the index, fetch its matches, judge them and store them."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -19,7 +20,9 @@ from langfilter.commoncrawl.index import Match, PageIndex, Selection
 from langfilter.commoncrawl.ledger import Ledger
 from langfilter.commoncrawl.robots import RobotsIndex
 from langfilter.corpus.folder import OutputFolder
+from langfilter.corpus.stats import Stats
 from langfilter.errors import LangfilterError
+from langfilter.pdf import Unread
 from langfilter.robots import SiteOptOuts, may_opt_out
 
 NO_ROBOTS_INDEX = "no index of robots.txt"
@@ -68,7 +71,7 @@ class Harvest:
     def __post_init__(self) -> None:
         self._failures_in_a_row = 0
         self._judging = self.archive_filter.signature
-        self._selecting = self._judging, sorted(self.selection.hosts)
+        self._selecting = self._judging, sorted(self.selection.hosts), self.archive_filter.reads_pdf
 
     def read(self, files: IndexFiles) -> None:
         """Raises ``Stopped`` at a limit."""
@@ -121,6 +124,10 @@ class Harvest:
         with self._reading(path):
             matches = index.matches(group, self.selection)
         left = [x for x in matches if self.ledger.finished(self._judging, x.place) is None]
+        if not self.archive_filter.reads_pdf:
+            pdfs, left = {x for x in left if x.is_pdf}, [x for x in left if not x.is_pdf]
+            matches = [x for x in matches if x not in pdfs]
+            self.folder.absorb(Stats(dropped=Counter(Unread.NOT_ASKED.value for _ in pdfs)))
         self.progress.matched += len(matches)
         self.progress.done += len(matches) - len(left)
         self.on_progress()
@@ -132,12 +139,13 @@ class Harvest:
         failures = self.failures
         for match, fetch in self._fetch(left, pool):
             try:
-                self._store(fetch.result(), crawl, match.host, places.get(match.host))
+                self._store(item := fetch.result(), crawl, match.host, places.get(match.host))
             except DownloadFailed as error:
                 place = match.place
                 self._fail(f"the record at {place.offset} of {place.filename} is lost ({error})")
             else:
-                self.ledger.finish(1, self._judging, match.place)
+                if self.archive_filter.reads_pdf or not item.is_pdf:
+                    self.ledger.finish(1, self._judging, match.place)
                 self._failures_in_a_row = 0
             self.progress.done += 1
             self.on_progress()

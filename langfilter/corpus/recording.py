@@ -12,7 +12,6 @@ from langfilter.corpus.non_documents import (
     FEED,
     FORM,
     ONLY_BOILERPLATE,
-    PDF,
     SOFT_404,
     is_form,
     reason_if_notice,
@@ -25,6 +24,7 @@ from langfilter.languages import JAPANESE
 from langfilter.page import Page
 from langfilter.page.parsing.document import refresh_href
 from langfilter.page.parsing.formats import Format
+from langfilter.pdf.reader import PdfPage
 from langfilter.robots import NOINDEX, directives, opt_out_of_response
 from langfilter.text import size_of, squeeze
 from langfilter.units import timestamp
@@ -90,6 +90,9 @@ def _record_or_drop(
     page: Page, verdict: Verdict, capture: Capture, languages: frozenset[str]
 ) -> Record | Dropped:
     url = without_noise(capture.url)
+    if isinstance(page, PdfPage) and (unread := page.unread):
+        absence = capture.absence(unread.value) if unread.shows_no_text else None
+        return Dropped(url, unread.value, absence=absence)
     if reason := _reason_if_no_page(page, capture):
         return Dropped(url, reason, absence=capture.absence(reason))
     if reason := _reason_to_drop(page, verdict, capture, languages):
@@ -116,7 +119,7 @@ def _record_or_drop(
         canonical_url=_canonical_url(page, capture.url),
         lang_share=float(verdict.share),
         opt_out=opt_out or capture.site_opt_out,
-        source_format=page.format.value if page.body else "",
+        source_format=page.format.value if page.body or page.format is Format.PDF else "",
         link_share=round(page.link_share, 3),
     )
 
@@ -181,8 +184,6 @@ def _forwarding_target(page: Page, capture: Capture) -> str | None:
 def _reason_if_no_page(page: Page, capture: Capture) -> str | None:
     if capture.url.startswith("http") and capture.url.endswith("/robots.txt"):
         return "robots.txt"
-    if page.body.startswith(b"%PDF-"):
-        return PDF
     return FEED if page.body and not page.unreadable and page.format is Format.FEED else None
 
 

@@ -12,7 +12,7 @@ from langfilter.crawl.network.handler import check_private_names
 from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.secrets import hide_in_log
 from langfilter.errors import LangfilterError
-from langfilter.languages import base_tags
+from langfilter.pdf import PDF_SIZE_LIMIT
 from langfilter.robots import user_agent
 
 _ABOVE_THE_USER = SETTINGS_PRIORITIES["cmdline"] + 1
@@ -73,12 +73,11 @@ _DESCRIPTORS = 10_240  # The most that macOS grants.
 def install_network(settings: BaseSettings, options: CrawlOptions) -> None:
     """Set up the downloader, as a crawl and the fetch of one page both need it."""
     check_private_names()
-    tags = sorted({*options.languages, *base_tags(options.languages)})
     wishes = {
         "USER_AGENT": user_agent(options.contact),
         "DEFAULT_REQUEST_HEADERS": {
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.5",
-            "Accept-Language": ", ".join([*tags, "*;q=0.1"]),
+            "Accept-Language": ", ".join([*options.tags_to_ask_for, "*;q=0.1"]),
         },
         "DOWNLOAD_VERIFY_CERTIFICATES": options.verify,
     }
@@ -99,6 +98,8 @@ def install_crawl(settings: BaseSettings, options: CrawlOptions) -> None:
         "CONCURRENT_REQUESTS": options.most_leases,
     }
     settings.setdict(fixed, priority=_ABOVE_THE_USER)
+    if options.pdf:  # Scrapy stops all downloads while responses of this size are being read.
+        settings.set("SCRAPER_SLOT_MAX_ACTIVE_SIZE", 3 * PDF_SIZE_LIMIT, priority="spider")
     hide_in_log(dict(overridden_settings(settings)))
     _allow_many_connections()
 

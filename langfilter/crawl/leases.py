@@ -22,6 +22,7 @@ from langfilter.frontier.entries import Failure, Found, Kind, Lease, Outcome, Vi
 from langfilter.frontier.failures import WILL_NOT_PASS
 from langfilter.frontier.outcomes import Action, Decision
 from langfilter.units import parse_moment, timestamp
+from langfilter.url_kinds import names_a_pdf
 from langfilter.urls import url_id
 from langfilter.verdict import Reason
 
@@ -58,6 +59,8 @@ class Attempt:
     is_admitted: bool = False
     reissues: int = 0
     status: int = 0
+    may_be_pdf: bool = False
+    """By its name, its earlier answer or its headers."""
     raw: RawResponse | None = None
     visit: Visit | None = None
     decision: Decision | None = None
@@ -80,6 +83,7 @@ class Leases:
 
     def open(self, lease: Lease) -> Attempt:
         attempt = Attempt(next(self._numbers), self._caught_up(lease))
+        attempt.may_be_pdf = lease.entry.is_pdf or names_a_pdf(lease.url)
         self._open[attempt.number] = attempt
         if not lease.is_for_rules:
             self._run.requested += 1

@@ -15,7 +15,7 @@ from langfilter.crawl.seeds import read_seeds
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import LIMITING_FLAGS
 from langfilter.frontier.options import LIMITS, Declaration, FrontierOptions, at_least, option
-from langfilter.languages import parse_languages
+from langfilter.languages import base_tags, parse_languages
 from langfilter.robots import AGENT
 from langfilter.units import parse_size
 from langfilter.urls import endpoint_of, registered_domain, without_www
@@ -111,6 +111,10 @@ class CrawlOptions(FrontierOptions):
         identity = " ".join(sorted({*self.seeds, *self.languages}))
         return self.crawl_name or hashlib.sha256(identity.encode()).hexdigest()[:12]
 
+    @property
+    def tags_to_ask_for(self) -> list[str]:
+        return sorted({*self.languages, *base_tags(self.languages)})
+
     def with_settings(self, settings: "BaseSettings") -> Self:
         """Add what the user may also have asked for in Scrapy's settings."""
         depth_limit = settings.getint("DEPTH_LIMIT") or None
@@ -137,6 +141,8 @@ class CrawlOptions(FrontierOptions):
         """:param given: By name, each a text, a list of texts, or whether its flag is there."""
         values = {name: DECLARED[name].read(x) for name, x in given.items()}
         named, found = read_seeds(urls, seeds_file, languages)
+        # Without --render, the page that holds an app's route is all that can be fetched.
+        named = [each for url in named for each in (url.partition("#")[0], url)]
         part = values.get("part")
         return cls(
             seeds=[x for x in dict.fromkeys([*named, *found]) if not part or part.has(x)],

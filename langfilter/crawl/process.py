@@ -16,6 +16,8 @@ from langfilter.crawl.components import install_network
 from langfilter.crawl.network.failures import diagnose
 from langfilter.crawl.options import CrawlOptions
 from langfilter.errors import LangfilterError
+from langfilter.pdf import PDF_SIZE_LIMIT
+from langfilter.url_kinds import names_a_pdf
 
 # A usual page makes fewer objects than this, and frees them itself. So collections become rare.
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
@@ -84,7 +86,14 @@ def fetch(url: str, languages: frozenset[str], *, allow_private: bool, verify: b
         seeds=[url], languages=languages, out=Path(), allow_private=allow_private, verify=verify
     )
 
-    overrides = {"REDIRECT_ENABLED": True, "HTTPERROR_ALLOW_ALL": True, "LOG_ENABLED": False}
+    overrides = {
+        "REDIRECT_ENABLED": True,
+        "HTTPERROR_ALLOW_ALL": True,
+        "LOG_ENABLED": False,
+        "DOWNLOAD_MAXSIZE": PDF_SIZE_LIMIT
+        if names_a_pdf(url)
+        else project_settings.DOWNLOAD_MAXSIZE,
+    }
     outcome = run_spider(_OnePageSpider, overrides, {}, options=options).outcome
     if isinstance(outcome, Response):
         return outcome

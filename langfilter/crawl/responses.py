@@ -12,7 +12,7 @@ from langfilter import robots
 from langfilter.addon.responses import VERDICT_KEY, capture_of, page_of
 from langfilter.addon.settings import Config
 from langfilter.corpus.index import LineKind
-from langfilter.corpus.non_documents import FORM, PDF, needs_javascript, reason_if_notice
+from langfilter.corpus.non_documents import FORM, needs_javascript, reason_if_notice
 from langfilter.corpus.notices import sketch_of
 from langfilter.corpus.recording import (
     MISSING_STATUSES,
@@ -36,13 +36,16 @@ from langfilter.frontier.entries import NO_TEXT, Failure, Kind, Outcome, Visit
 from langfilter.frontier.outcomes import Action, Decision
 from langfilter.page import Page
 from langfilter.page.parsing.formats import Format
+from langfilter.pdf import MOST_SECONDS, Unread
+from langfilter.pdf.reader import PdfPage, is_pdf, read_pdf
 from langfilter.robots import NOINDEX
-from langfilter.urls import resolve, url_id
+from langfilter.urls import resolve, route_of, url_id
 from langfilter.verdict import Reason, Verdict
 
 logger = logging.getLogger(__name__)
 
 _FEW_WORDS = 60
+_PDFS_AT_ONCE = 4
 _SITEMAP = "sitemap"
 _IGNORED = "ignored by a middleware"
 
@@ -59,6 +62,7 @@ class ResponseReader:
         self._folder = run.folder
         self._languages = run.options.languages
         self._links = LinkReader(run.frontier.covers)
+        self._pdf_readers = asyncio.Semaphore(_PDFS_AT_ONCE)
         self._shown_errors: set[type] = set()
 
     async def answered(self, attempt: Attempt, response: Response) -> Record | None:
@@ -66,6 +70,8 @@ class ResponseReader:
         lease, status = attempt.lease, response.status
         attempt.status = status
         capture = capture_of(response, lease.opt_out)._replace(fetched_at=self._run.now())
+        if route := route_of(lease.url):  # No server sees it.
+            capture = capture._replace(url=capture.url.partition("#")[0] + route)
         is_robots = lease.kind == Kind.ROBOTS
         if status == 407 and response.meta.get("proxy"):
             self._attempts.fail(attempt, Failure.PROXY_REFUSED, PROXY_REFUSED)
@@ -82,6 +88,7 @@ class ResponseReader:
             self._archive(attempt)
             attempt.dropped = dropped_by_status(capture)
             target = redirect_target(capture) or ""
+            target += route if target else ""
             self._review(attempt, Visit(Outcome.REDIRECT, target=target), capture)
         elif self._run.has_enough_text:
             self._attempts.release(attempt, Refusal.NOT_NEEDED)
@@ -96,7 +103,8 @@ class ResponseReader:
             self._attempts.release(attempt, Refusal.NOT_NEEDED)
             self._run.failure = str(error)
         elif not attempt.lease.is_for_rules and is_too_large(error):
-            self._skip(attempt, Visit(Outcome.SKIPPED, Reason.TOO_LARGE.value, NO_TEXT))
+            reason = Unread.TOO_LARGE if attempt.may_be_pdf else Reason.TOO_LARGE
+            self._skip(attempt, Visit(Outcome.SKIPPED, reason.value, NO_TEXT))
         elif self._run.seconds_left <= 0:
             self._attempts.release(attempt, Refusal.NOT_NEEDED)
         elif isinstance(error, PrivateAddress) or not isinstance(error, IgnoreRequest):
@@ -170,9 +178,14 @@ class ResponseReader:
         if page.unreadable is Reason.FAULT:
             self._attempts.fail(attempt, Failure.BROKEN, Reason.FAULT.value)
             return None
-        if page.unreadable or "download_stopped" in response.flags:
-            is_pdf = "pdf" in (page.content_type or "").lower() or page.body.startswith(b"%PDF")
-            reason = PDF if is_pdf else (page.unreadable or Reason.NOT_TEXT).value
+        is_stopped = "download_stopped" in response.flags
+        is_labelled_pdf = "pdf" in (page.content_type or "").lower()
+        if is_pdf(page.body) or (is_stopped and is_labelled_pdf):
+            if not (read := await self._pdf(attempt, page.body, capture)):
+                return None
+            page = read
+        elif page.unreadable or is_stopped:
+            reason = (page.unreadable or Reason.NOT_TEXT).value
             self._review(attempt, Visit(Outcome.SKIPPED, reason, NO_TEXT), capture)
             return None
 
@@ -184,8 +197,9 @@ class ResponseReader:
         is_unread = not (page.is_content_read or self._rendering or _is_nearly_empty(page))
         is_shell = NOINDEX not in asked and not is_unread and needs_javascript(page)
         target, is_rendered = None, False
-        if is_shell and self._rendering and lease.kind != Kind.PROBE:
-            if not (rendered := await self._render(self._rendering, attempt, response.url, page)):
+        is_route = bool(page.body and route_of(lease.url))
+        if (is_shell or is_route) and self._rendering and lease.kind != Kind.PROBE:
+            if not (rendered := await self._render(self._rendering, attempt, capture.url, page)):
                 return None
             page, target = rendered
             asked |= robots.directives(capture.headers, page.document.meta)
@@ -205,6 +219,7 @@ class ResponseReader:
             is_feed=page.format is Format.FEED,
             needs_javascript=is_shell,
             is_rendered=is_rendered,
+            is_pdf=page.format is Format.PDF,
             says_nofollow=robots.NOFOLLOW in asked,
         )
         visit, decision = self._review(attempt, visit, capture)
@@ -215,6 +230,27 @@ class ResponseReader:
             attempt.read_links = partial(self._links.links, response.url, page, context)
         is_to_log = decision.action is Action.LOG_TEXT
         return result if is_to_log and not isinstance(result, Dropped) else None
+
+    async def _pdf(self, attempt: Attempt, body: bytes, capture: Capture) -> Page | None:
+        """Return its text as a page, or else leave a visit that says why there is none."""
+        entry, page = attempt.lease.entry, PdfPage(unread=Unread.NOT_ASKED)
+        if self._run.options.pdf:
+            self._frontier.note_answered(attempt.lease)
+            async with self._pdf_readers:
+                seconds = min(MOST_SECONDS, self._run.seconds_left)
+                page = await asyncio.to_thread(read_pdf, body, seconds)
+        if not (unread := page.unread):
+            return page
+        if unread is Unread.TOO_SLOW and self._run.seconds_left <= 0:
+            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            return None
+        # Without --pdf, only a page that this crawl has seen turn into a PDF loses its record.
+        has_no_text = unread.shows_no_text or (unread is Unread.NOT_ASKED and entry.version)
+        visit = Visit(Outcome.SKIPPED, unread.value, NO_TEXT if has_no_text else "", is_pdf=True)
+        if not has_no_text:
+            capture = capture._replace(headers=())  # With validators, a refresh would get 304.
+        self._review(attempt, visit, capture)
+        return None
 
     async def _render(
         self, rendering: Rendering, attempt: Attempt, url: str, page: Page
@@ -227,7 +263,7 @@ class ResponseReader:
         except RenderFailed as error:
             self._attempts.fail(attempt, Failure.NOT_RENDERED, "render failed", str(error))
         except DataMissing as error:
-            self._attempts.fail(attempt, Failure.BROKEN, "rendered empty", str(error))
+            self._attempts.fail(attempt, Failure.BROKEN, "rendered in part", str(error))
         except TimeoutError:
             self._attempts.release(attempt, Refusal.NOT_NEEDED)
         return None
@@ -278,8 +314,9 @@ class ResponseReader:
         return visit, decision
 
     def _archive(self, attempt: Attempt) -> None:
-        if self._run.warc and attempt.raw and attempt.lease.kind == Kind.PAGE:
-            self._run.warc.write(attempt.lease.url, attempt.raw)
+        lease = attempt.lease
+        if self._run.warc and attempt.raw and lease.kind == Kind.PAGE and not route_of(lease.url):
+            self._run.warc.write(lease.url, attempt.raw)
 
 
 def _is_nearly_empty(page: Page) -> bool:

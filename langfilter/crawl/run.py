@@ -23,7 +23,7 @@ from langfilter.frontier.scheduler import Listener
 from langfilter.frontier.store.base import Store
 from langfilter.frontier.store.sqlite import SqliteStore
 from langfilter.units import parse_moment, timestamp
-from langfilter.urls import normalize, without_noise
+from langfilter.urls import with_route, without_noise
 
 logger = logging.getLogger(__name__)
 
@@ -173,7 +173,7 @@ def _now(store: Store) -> datetime:
 
 def _stored_pages(folder: OutputFolder) -> Iterator[StoredPage]:
     for given_url, fetched_at in folder.urls_with_text():
-        if url := normalize(given_url):
+        if url := with_route(given_url):
             moment = parse_moment(fetched_at)
             yield StoredPage(without_noise(url), moment.timestamp() if moment else 0.0)
 

@@ -16,6 +16,7 @@ from langfilter.crawl.leases import ATTEMPT_KEY, REISSUED, Attempt, Leases
 from langfilter.crawl.links.sitemaps import SITEMAP_SIZE, may_be_a_sitemap
 from langfilter.crawl.run import Run
 from langfilter.frontier.entries import Failure, Found
+from langfilter.pdf import PDF_SIZE_LIMIT
 from langfilter.urls import normalize
 
 progress = object()
@@ -26,6 +27,7 @@ _SHORTEST_NAP = 0.02
 _LONGEST_NAP = 0.25
 _LONGEST_SHARED_NAP = 0.03  # Other workers free hosts without telling this one.
 _SITEMAP_TIMEOUT_FACTOR = 4
+_PDF_TIMEOUT_FACTOR = 10
 _MOST_REISSUES = 20
 _MOST_TEMPLATES = 10_000
 # Twisted keeps idle connections for four minutes, so on a broad crawl they would use up all
@@ -145,6 +147,9 @@ class FrontierScheduler(BaseScheduler):
         if may_be_a_sitemap(lease):
             meta.setdefault("download_maxsize", SITEMAP_SIZE)
             timeout *= _SITEMAP_TIMEOUT_FACTOR
+        elif attempt.may_be_pdf and self._run.options.pdf:
+            meta.setdefault("download_maxsize", PDF_SIZE_LIMIT)
+            timeout *= _PDF_TIMEOUT_FACTOR
         timeout = meta.get("download_timeout", timeout)
         meta["download_timeout"] = min(timeout, max(0.0, self._run.seconds_left) + 1)
         for name, value in lease.validators.items():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from langfilter.corpus.shards import read_records
 from langfilter.errors import LangfilterError
-from langfilter.urls import host_of, normalize, origin_of
+from langfilter.urls import host_of, normalize, origin_of, with_route
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _SCHEME = re.compile(r"[\w+-]*://")
@@ -31,8 +31,8 @@ def parse_seed(text: str) -> str | None:
     if re.search(r"\s", text):
         return None
     if _SCHEME.match(text):
-        return normalize(text)
-    url = normalize(f"http://{text}")
+        return with_route(text)
+    url = with_route(f"http://{text}")
     return url if url and "@" not in text.partition("/")[0] and _HOST.match(host_of(url)) else None
 
 

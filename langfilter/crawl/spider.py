@@ -20,6 +20,8 @@ from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.render.downloads import Rendering
 from langfilter.crawl.responses import ResponseReader
 from langfilter.crawl.run import Run
+from langfilter.pdf import PDF_SIZE_LIMIT
+from langfilter.pdf.reader import check_reader
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +63,9 @@ class CorpusSpider(Spider):
         config = config_of(crawler)
         for warning in warnings:
             logger.warning("%s", warning)
-        spider._rendering = Rendering(crawler, options.robots_agent) if options.render else None
+        if options.pdf:
+            check_reader()
+        spider._rendering = Rendering(crawler, options) if options.render else None
         spider.run = Run(options, crawler.settings)
         spider.attempts = Leases(spider.run)
         spider._reader = ResponseReader(spider.run, spider.attempts, config, spider._rendering)
@@ -105,8 +109,14 @@ class CorpusSpider(Spider):
 
     def _stop_at_headers(self, headers: Headers, request: Request) -> None:
         content_type = (headers.get("Content-Type") or b"").lower()
-        attempt = self.attempts.of(request) if content_type.startswith(_NOT_TEXT_TYPES) else None
-        if attempt and not attempt.lease.is_for_rules and not may_be_a_sitemap(attempt.lease):
+        attempt = self.attempts.of(request)
+        if not attempt or attempt.lease.is_for_rules or may_be_a_sitemap(attempt.lease):
+            return
+        file_name = (headers.get("Content-Disposition") or b"").lower()
+        if self.options.pdf and (b"pdf" in content_type or b".pdf" in file_name):
+            attempt.may_be_pdf = True
+            request.meta.setdefault("download_maxsize", PDF_SIZE_LIMIT)
+        elif content_type.startswith(_NOT_TEXT_TYPES):
             raise StopDownload(fail=False)
 
     def _note_download(self, response: Response, request: Request) -> None:

@@ -18,7 +18,6 @@ from langfilter.detection.shortcuts import deciding_part, is_surely_foreign
 from langfilter.errors import LangfilterError, OnePage
 from langfilter.languages import JAPANESE, TRADITIONAL, Script
 from langfilter.page import SIZE_LIMIT, Page
-from langfilter.page.parsing.formats import Format
 from langfilter.verdict import Reason, Verdict
 
 JAPANESE_METHODS = ("default", "published")
@@ -113,14 +112,14 @@ class Detector:
         return Verdict(reason=Reason.FAULT, rule=f"judging it failed with {judging.fault}")
 
     def _refuse_unread(self, page: Page) -> Verdict | None:
-        if page.unreadable or page.format is Format.TEXT or not is_surely_foreign(page):
+        if page.unreadable or page.format.is_plain or not is_surely_foreign(page):
             return None
         facts = {"encoding": page.encoding, "prior": prior(page.encoding)}
         return _refused("its bytes show none of our languages", facts)
 
     def _judge_whole_page(self, page: Page) -> Verdict | None:
         """Without this, ``detect`` takes 1.6 times as long."""
-        if page.unreadable or page.format is Format.TEXT:
+        if page.unreadable or page.format.is_plain:
             return None
         whole = whole_page(page)
         verdict, margin = self._judge_dominant(page, whole)
@@ -135,7 +134,8 @@ class Detector:
 
     def _judge_content(self, page: Page) -> Verdict:
         if page.unreadable:
-            return Verdict(reason=page.unreadable, rule=_UNREADABLE_RULES[page.unreadable])
+            rule = page.why_unreadable or _UNREADABLE_RULES[page.unreadable]
+            return Verdict(reason=page.unreadable, rule=rule)
         return self._judge_dominant(page, main_content(page)).verdict
 
     def _finish(self, page: Page, verdict: Verdict) -> Verdict:

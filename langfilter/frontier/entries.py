@@ -46,8 +46,6 @@ class Kind(IntEnum):
     ROBOTS = 2
     PROBE = 3
     """A request that only asks how the host answers. It makes no record."""
-    PDF = 4
-    """It is counted, and never fetched."""
     TDMREP = 5
 
 
@@ -196,6 +194,9 @@ class Entry(NamedTuple):
     """In this run."""
     failed_runs: int = 0
 
+    is_pdf: bool = False
+    """Its last answer was one, whatever its name is."""
+
     @property
     def origin(self) -> Origin:
         return origin_of(self.url)
@@ -315,6 +316,7 @@ class Visit(NamedTuple):
     is_feed: bool = False
     needs_javascript: bool = False
     is_rendered: bool = False
+    is_pdf: bool = False
     says_nofollow: bool = False
 
     etag: str = ""

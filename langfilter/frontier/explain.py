@@ -25,7 +25,7 @@ from langfilter.frontier.steering.traps import is_trap
 from langfilter.frontier.store.base import VERSION, Store
 from langfilter.frontier.store.sqlite import SqliteStore
 from langfilter.frontier.store.upgrade import is_upgraded, upgrade
-from langfilter.urls import host_of, is_within, normalize, site_of, without_noise, without_www
+from langfilter.urls import host_of, is_within, site_of, with_route, without_noise, without_www
 
 LIMITING_FLAGS = ("--max-depth", "--max-pages-per-host", "--include", "--exclude")
 """The options that hold URLs back when they are given. The others fetch more."""
@@ -62,12 +62,14 @@ HOLDS = {
     Hold.GIVEN_UP: Why("given up after repeated failures", "--refresh=30d"),
     Hold.DISALLOWED: Why(DISALLOWED, None),
     Hold.NEEDS_JAVASCRIPT: Why("needs JavaScript", "--render"),
-    Hold.PDF: Why("PDF", None),
+    Hold.PDF: Why("PDF", "--pdf"),
+    Hold.OFFICE_FILE: Why("office file, which langfilter does not read", None),
     Hold.ACTION: Why(f"{ACTION} (give it as a seed to fetch it)", None),
     Hold.NOFOLLOW: Why("only nofollow links lead to it", "--follow-nofollow"),
 }
 _TRAP = Why("trap: many pages with no new text", "--follow-traps")
 _BARREN = Why("trap: URLs of its pattern give nothing", "--follow-traps")
+_NOT_RENDERED = Why("the browser failed on it", "")
 _SILENT = Why("host has not answered yet", "")
 _FULL = Why("over --max-pages-per-host", "--max-pages-per-host")
 _TROUBLES = {
@@ -78,6 +80,8 @@ _TROUBLES = {
 
 def why_left(store: Store, options: FrontierOptions, host: Host, lane: Lane) -> Why:
     purpose = lane.key.purpose
+    if purpose == Hold.NEEDS_JAVASCRIPT and options.render:
+        return _NOT_RENDERED
     if isinstance(purpose, Hold):
         return HOLDS[purpose]
     if not options.follow_traps and is_trap(host, lane):
@@ -115,7 +119,7 @@ def backlog(
         left += [Left(name, why.reason, n, examples[why, name], command) for name, n in named]
         if others := hosts.total() - sum(n for _, n in named):
             left.append(Left("", why.reason, others, [], command))
-        if why.option is not None:
+        if why.option not in (None, HOLDS[Hold.PDF].option):
             queued += hosts
     most_queued = Counter(dict(queued.most_common(_NAMED_HOSTS)))
     return Backlog(left, most_queued, _empty_seeds(store, options, seeds))
@@ -192,7 +196,7 @@ def explain_url(path: Path, url: str) -> Facts | None:
     """Return labelled sentences about a URL, or ``None`` if there is no frontier at ``path``."""
     if not path.is_file():
         return None
-    url = without_noise(normalize(url) or url)
+    url = without_noise(with_route(url) or url)
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             [version] = database.execute("PRAGMA user_version").fetchone()

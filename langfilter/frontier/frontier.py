@@ -110,6 +110,14 @@ class Frontier:
         """Ask whether a lease may go to an IP address now. If not, the lease has ended."""
         return self._scheduler.admit(lease, ip_address)
 
+    def note_answered(self, lease: Lease) -> None:
+        """Let the host's other URLs go on, while this one's answer takes long to read."""
+        self._scheduler.transact(
+            lambda changes: self._politeness.note_answered(
+                changes, changes.host(lease.origin), lease.url
+            )
+        )
+
     def take_turn(self, url: str) -> float:
         """Count a request that has no lease and return 0, or return the seconds to wait."""
         return self._scheduler.transact(
@@ -304,6 +312,8 @@ class Frontier:
         changes.save(done)
         if visit.needs_javascript:
             changes.enqueue(done, LaneKey(Hold.NEEDS_JAVASCRIPT))
+        elif visit.is_pdf and not self._options.pdf:
+            changes.enqueue(done.without_validators(), LaneKey(Hold.PDF))
         if visit.outcome is Outcome.REDIRECT:
             self._queue.close_redirect(changes, entry, done)
 

@@ -62,6 +62,7 @@ class FrontierOptions:
         None, "Also fetch again what is older, such as 1d.", parse_age, "AGE"
     )
     render: bool = option(False, "Open pages that need JavaScript in Chromium.")
+    pdf: bool = option(False, "Also read PDF files.")
     focus: bool = option(
         True, "Take turns among the hosts, whatever they give.", flag="--no-focus/--focus"
     )

@@ -109,6 +109,7 @@ def entry_when_done(entry: Entry, visit: Visit, decision: Decision, now: float) 
         last_modified=visit.last_modified,
         signals=visit.signals,
         says_nofollow=visit.says_nofollow,
+        is_pdf=visit.is_pdf,
     )
     if action is Action.LOG_NOTHING:
         return entry

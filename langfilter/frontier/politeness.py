@@ -43,16 +43,14 @@ class Politeness:
 
     def is_busy(self, host: Host) -> bool:
         """With a delay, a host gets one request at a time, so the delay is a true minimum."""
-        if not host.timing.leases:
+        if not (requests := host.timing.requests):
             return False
         if self.gap(host) or host.health.suspects or host.health.condition is not Condition.WELL:
             return True
-        if not all(stored.key for stored in host.timing.leases.values()):
+        if not all(stored.key for stored in requests):
             return True  # What follows depends on robots.txt, or on a probe.
         most = self._options.host_concurrency
-        return len(host.timing.leases) >= (
-            most if host.queues.is_seed else min(most, 1 + host.queues.gained)
-        )
+        return len(requests) >= (most if host.queues.is_seed else min(most, 1 + host.queues.gained))
 
     def rest(self, host: Host, now: float, at_least: float = 0) -> None:
         host.timing.wait_until(now + max(self.gap(host), min(_LONGEST_WAIT, at_least)))
@@ -84,12 +82,18 @@ class Politeness:
     def enter(self, changes: Transaction, host: Host, url: str, stored: StoredLease) -> None:
         """Count a request as under way, or as still under way."""
         host.timing.hold_lease(url, stored)
-        for limit in self._limits(host, url, stored.ip_address):
+        for limit in [] if stored.is_answered else self._limits(host, url, stored.ip_address):
             changes.rate_limit(limit.rate_limit).under_way[url] = stored.ends_at + limit.gap
+
+    def note_answered(self, changes: Transaction, host: Host, url: str) -> None:
+        if stored := host.timing.leases.get(url):
+            self.leave(changes, host, url)
+            host.timing.hold_lease(url, stored._replace(is_answered=True))
 
     def leave(self, changes: Transaction, host: Host, url: str, *, was_sent: bool = True) -> None:
         stored = host.timing.end_lease(url)
-
+        if stored and stored.is_answered:
+            return
         for limit in self._limits(host, url, stored.ip_address if stored else ""):
             rate_limit = changes.rate_limit(limit.rate_limit)
             rate_limit.under_way.pop(url, None)

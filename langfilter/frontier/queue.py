@@ -31,7 +31,7 @@ from langfilter.urls import host_of, without_noise
 
 MOST_HOPS = 10
 
-_UNTIL_A_BETTER_LINK = (Hold.ACTION, Hold.NOFOLLOW, Hold.REPEATING_PATH)
+_UNTIL_A_BETTER_LINK = (Hold.ACTION, Hold.NOFOLLOW, Hold.REPEATING_PATH, Hold.PDF, Hold.OFFICE_FILE)
 _FOR_ONE_RUN = (Hold.FAILED, Hold.FORBIDDEN, Hold.NOTICE)
 
 
@@ -121,8 +121,7 @@ class Queue:
             else:
                 lane = self.place(changes, entry)
                 fed[id(lane)] = lane
-                if entry.kind != Kind.PDF:
-                    count += 1
+                count += lane.key.purpose not in (Hold.PDF, Hold.OFFICE_FILE)
         for lane in fed.values():
             if lane.key.suspicion:
                 lane.count_linking_page()
@@ -156,9 +155,7 @@ class Queue:
     def no_longer_held(self, store: Store, host: Host) -> Iterator[list[UrlKey]]:
         """Yield batches of the URLs that earlier runs held back, and that this one may fetch."""
         for (hold, _, _), lane in host.queues.lanes.items():
-            if not (lane.queued and isinstance(hold, Hold)) or hold == Hold.PDF:
-                continue
-            if hold == Hold.NEEDS_JAVASCRIPT and not self._options.render:
+            if not (lane.queued and isinstance(hold, Hold)) or self._lacks_option_for(hold):
                 continue
             for keys in batches(store.read_lane(host.origin, lane.number, lane.queued)):
                 entries = filter(None, store.read_entries(keys))
@@ -172,6 +169,10 @@ class Queue:
             if not isinstance(hold, Hold):
                 continue  # Another worker was first.
             self.place(changes, entry._replace(hops=0) if hold == Hold.GIVEN_UP else entry)
+
+    def _lacks_option_for(self, hold: Hold) -> bool:
+        given = {Hold.NEEDS_JAVASCRIPT: self._options.render, Hold.PDF: self._options.pdf}
+        return not given.get(hold, True)
 
     def _is_freed(self, host: Host, entry: Entry, hold: Hold, now: float) -> bool:
         if hold in (*_FOR_ONE_RUN, Hold.NEEDS_JAVASCRIPT):

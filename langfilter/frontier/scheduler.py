@@ -268,7 +268,7 @@ class Scheduler:
             return None
         due = max(host.timing.ready_at, self._failures.paused_until(host))
         score = max([PROMISING if host.health.needs_check else 0.0, *self._scores_of(host, lanes)])
-        if host.timing.leases:
+        if host.timing.requests or (host.timing.leases and not lanes):
             under_way = max(stored.score for stored in host.timing.leases.values())
             is_busy = self._politeness.is_busy(host) or self._needs_probe(host) or due > changes.now
             if is_busy or not lanes or score < PROMISING <= under_way:

@@ -11,7 +11,7 @@ from langfilter.frontier.hosts.queues import Hold
 from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.steering.hints import repeats_itself
 from langfilter.frontier.store.base import Store, Transaction
-from langfilter.url_kinds import names_an_action
+from langfilter.url_kinds import names_a_pdf, names_an_action, names_an_office_file
 from langfilter.urls import host_of, is_within, site_of
 
 
@@ -45,11 +45,16 @@ class Scope:
     def hold_for(self, entry: Entry) -> Hold | None:
         """Return what keeps this run from a URL, other than robots.txt."""
         options, url = self._options, entry.url
-        if entry.kind == Kind.PDF:
+        is_seed = entry.hint == Hint.SEED
+        if not options.pdf and (entry.is_pdf or (not is_seed and names_a_pdf(url))):
             return Hold.PDF
+        if not is_seed and names_an_office_file(url):
+            return Hold.OFFICE_FILE
         if self.excludes(url):
             return Hold.EXCLUDED
-        if entry.hint == Hint.SEED:
+        if not options.render and "#" in url:
+            return Hold.NEEDS_JAVASCRIPT
+        if is_seed:
             return None
         is_page = entry.kind == Kind.PAGE
         if is_page and not entry.listing and names_an_action(url):

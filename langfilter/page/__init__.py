@@ -31,6 +31,8 @@ class Page:
         self.content_type = content_type
         self.decoded = _NOTHING
         self.unreadable: Reason | None = None
+        self.why_unreadable = ""
+        """For people, if there is more to say than the reason."""
         if len(body) > SIZE_LIMIT:
             self.unreadable = Reason.TOO_LARGE
             return

@@ -45,7 +45,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.server.files[key]
         if not (asked := re.findall(r"\d+", self.headers.get("Range", ""))):
             return self._send(200, body)
-        body = body[int(asked[0]) : int(asked[1]) + 1]
+        body = body[int(asked[0]) : int(asked[1]) + 1 if asked[1:] else None]
         is_broken = self.server.breaks > 0
         self.server.breaks -= is_broken
         return self._send(206, body, len(body) // 2 if is_broken else None)

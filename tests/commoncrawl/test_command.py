@@ -18,6 +18,7 @@ from tests.commands import (
     wait_until,
 )
 from tests.commoncrawl.mock import CRAWL, Capture, answering, crawl_files, record_hits
+from tests.pdfs import pdf
 from tests.texts import BURYAT, ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, page
 from tests.web import Reply
 
@@ -114,6 +115,21 @@ def test_several_crawls_in_a_local_folder(out, tmp_path):
         (tmp_path / "cc" / path).write_bytes(body)
     assert harvest(tmp_path / "cc", out, crawls=(CRAWL, other.lower(), CRAWL)).returncode == 0
     assert opt_outs(out) == EXPECTED | {each.url: "" for each in MANY[5:7]}
+
+
+def test_the_pdfs_of_hosts_in_the_language_are_counted_and_then_read(serve, out):
+    pytest.importorskip("pypdfium2")
+    body = pdf(MONGOLIAN).decode()
+    pdfs = [
+        Capture(f"https://{x}/a.pdf", body, media_type="application/pdf")
+        for x in ("a.mn", "en.org")
+    ]
+    files = crawl_files([*PAGES, mongolian("https://en.org/mn"), *pdfs], parts=1, group_rows=99)
+    site = serve(fallback=answering(files))
+    assert "Left, PDF: 1." in harvest(site.url, out).stdout
+    site.hits.clear()
+    harvest(site.url, out, "--pdf")
+    assert (records(out)[-1]["url"], len(record_hits(site))) == ("https://a.mn/a.pdf", 1)
 
 
 def test_s3(out, monkeypatch):

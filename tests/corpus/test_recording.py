@@ -124,7 +124,6 @@ def test_a_short_page_whose_title_says_not_found(title, expected):
         (page(f"<p>{JAPANESE}"), "http://a.test/wiki/Node.js", "text/javascript", "kept"),
         (f"{JAPANESE}\n" * 6 + CODE, "http://a.test/a.txt", "text/plain", "kept"),
         (JAPANESE, "http://example.pl/", "text/x-markdown", "kept"),
-        (b"%PDF-1.4\n\xe2\xe3\xcf\xd3", "http://a.test/a", "text/html", "PDF"),
         (f"# {JAPANESE}", "http://a.test/robots.txt", "text/plain", "robots.txt"),
     ],
 )

@@ -24,9 +24,9 @@ def test_a_crawl_can_be_reined_in_and_let_go_again(serve, out):
     assert not {"/a.pdf", "/photo.jpg"} & set(site.paths)
     assert f"Seeds that gave nothing: {barren}" in result.stdout
     assert summary(out)["dropped"]["PDF"] == 1
-    assert [row["count"] for row in summary(out)["left"] if row["reason"] == "PDF"] == [1]
+    assert [row["count"] for row in summary(out)["left"] if row["reason"] == "PDF"] == [2]
 
-    while commands := [row["command"] for row in summary(out)["left"] if row["command"]]:
+    while commands := [x["command"] for x in summary(out)["left"] if x["reason"] != "PDF"]:
         assert commands[0] in result.stdout
         result = langfilter(*shlex.split(commands[0])[1:])
     assert kept_paths(out) == sorted(["/", *paths])

@@ -165,11 +165,14 @@ def test_a_named_sitemap_may_be_on_another_host_and_its_pages_may_not(world):
     assert world.fetched() == [HOME, f"{HOME}a"]
 
 
-def test_pdfs_are_counted_once_and_never_fetched(world):
-    pdf = Found("/a.pdf", kind=Kind.PDF)
-    world.pages = {HOME: wanted("home", pdf, "/a"), f"{HOME}a": wanted("a", pdf)}
-    assert left(world.crawl()) == {("PDF", None): 1}
-    assert f"{HOME}a.pdf" not in world.fetch_counts()
+def test_pdfs_and_office_files_are_counted_once_and_only_pdfs_can_be_asked_for(world):
+    files = "/a.PDF", "/b.docx?v=2"
+    world.pages = {HOME: wanted("home", *files, "/a"), f"{HOME}a": wanted("a", *files)}
+    office = {("office file, which langfilter does not read", None): 1}
+    assert left(world.crawl()) == {("PDF", "--pdf"): 1} | office
+    assert world.fetched() == [HOME, f"{HOME}a"]
+    assert left(world.crawl(pdf=True)) == office
+    assert world.fetched() == [f"{HOME}a.PDF"]
 
 
 def test_pages_that_need_javascript_wait_for_a_run_that_renders(world):
@@ -189,6 +192,6 @@ def test_a_page_that_fails_to_render_is_tried_once_a_run_and_spares_its_host(wor
     broken = {f"{HOME}p/{n}": Page(failure=Failure.NOT_RENDERED) for n in range(9)}
     world.pages = star(9) | broken
     for _ in range(2):
-        assert left(world.crawl(render=True)) == {("needs JavaScript", "--render"): 9}
+        assert left(world.crawl(render=True)) == {("the browser failed on it", ""): 9}
         assert [url for url in world.fetched() if url != HOME] == list(broken)
         assert world.seconds < 1

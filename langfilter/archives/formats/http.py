@@ -10,7 +10,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 
 from langfilter.archives.sources import Item
 from langfilter.corpus.recording import Capture, dropped_by_status
-from langfilter.page import SIZE_LIMIT
+from langfilter.pdf.reader import read_to_limit
 
 _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ +1\d\d[^\n]*\n(?:[^\r\n]+\r?\n)*+\r?\n(?=HTTP/))*+")
 _HEAD_END = re.compile(rb"\n\r?\n")
@@ -55,6 +55,6 @@ def reason_to_skip(item: Item) -> str | None:
 def _decompressed(body: bytes, compression: str) -> bytes:
     response = HTTPResponse(BytesIO(body), {"Content-Encoding": compression}, preload_content=False)
     try:
-        return response.read(SIZE_LIMIT + 1) or body
+        return read_to_limit(response.read) or body
     except HTTPError:
         return body  # Some archivers decompress a body and leave its header.

@@ -12,11 +12,14 @@ from langfilter.archives.formats.http import read_response
 from langfilter.archives.formats.streams import CUT_SHORT, Stream
 from langfilter.archives.sources import Damage, Item
 from langfilter.page import SIZE_LIMIT
+from langfilter.pdf import PDF_SIZE_LIMIT
 
 REVISIT = "revisit"
 
 _PAGE_TYPES = ("response", "resource", "conversion", REVISIT)
-_LONGEST_BLOCK = SIZE_LIMIT + (1 << 20)  # With room for headers and chunk sizes.
+# With room for headers and chunk sizes.
+_LONGEST_BLOCK, _LONGEST_PDF_BLOCK = SIZE_LIMIT + (1 << 20), PDF_SIZE_LIMIT + (1 << 20)
+_PDF_START = re.compile(rb"(?:^|\n)%PDF-")
 _LONGEST_HEAD = 1 << 16
 _NOT_A_LINE_END = re.compile(rb"[^\r\n]")
 _WARC_START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
@@ -132,7 +135,7 @@ def _read_head(stream: Stream, kind: ArchiveFormat) -> _Head:
 def _read_block(stream: Stream, kind: ArchiveFormat, length: int) -> memoryview:
     """A block whose length is wrong stays unread, since other records may start inside it."""
     first_part = None
-    if length > _LONGEST_BLOCK:
+    if length > _LONGEST_BLOCK and not _is_pdf_to_read(stream, length):
         first_part, end = stream.peek(_LONGEST_BLOCK), stream.position + length
         if stream.skip_to(kind.record_start, length):
             raise _BrokenRecord("a record's length is wrong")
@@ -147,6 +150,10 @@ def _read_block(stream: Stream, kind: ArchiveFormat, length: int) -> memoryview:
     else:
         raise _BrokenRecord(stream.gap.cause if stream.gap else "a record's length is wrong")
     return first_part or data[:length]
+
+
+def _is_pdf_to_read(stream: Stream, length: int) -> bool:
+    return length <= _LONGEST_PDF_BLOCK and bool(_PDF_START.search(stream.peek(_LONGEST_HEAD)))
 
 
 def _ends_rightly(stream: Stream, kind: ArchiveFormat, length: int) -> bool:

@@ -10,18 +10,16 @@ from langfilter.crawl.links.sitemaps import is_named_like_a_sitemap
 from langfilter.frontier.entries import Found, Kind
 from langfilter.page import Page
 from langfilter.page.parsing.document import Link, refresh_href
-from langfilter.urls import host_of, origin_of, resolve, target_of
+from langfilter.url_kinds import file_ending
+from langfilter.urls import host_of, origin_of, resolve, route_of
 
 _MOST_REMEMBERED = 100_000
 # Endings such as .js, .py and .au are left out, because pages are named after them.
 _FILE_ENDINGS = frozenset(
-    "7z aac aiff apk avi avif bmp bz2 cab dmg doc docx eot epub exe flac flv gif gz heic ico iso "
-    "jpeg jpg jtd lzh m4a m4v mid mkv mov mp3 mp4 mpeg mpg msi odp ods odt ogg otf pdf png ppt "
-    "pptx psd rar svg swf tar tgz tif tiff ttf wav webm webp wma wmv woff woff2 xls xlsm xlsx xz "
-    "zip zst".split()
+    "7z aac aiff apk avi avif bmp bz2 cab dmg eot exe flac flv gif gz heic ico iso jpeg jpg lzh "
+    "m4a m4v mid mkv mov mp3 mp4 mpeg mpg msi ogg otf png psd rar svg swf tar tgz tif tiff ttf "
+    "wav webm webp wma wmv woff woff2 xz zip zst".split()
 )
-_PAGE_ABOUT_A_FILE = re.compile(r"/(?:wiki|tags?|topics?|blob)/|(?::|%3A)[^/]*$", re.I)
-
 
 # A whole string: one that is joined to something else is only part of a URL.
 _STRING = r"""(?P<quote>\\?["'`])(?P<url>{})(?P=quote)(?!\s*+\+)"""
@@ -51,7 +49,8 @@ class LinkReader:
 
     def links(self, url: str, page: Page, context: Hashable | None) -> Iterator[Found]:
         """Yield the links in scope, less those that an earlier page had in the same context."""
-        document, base, encoding = page.document, page.document.base_url(url), _query_encoding(page)
+        document, encoding = page.document, _query_encoding(page)
+        base = document.base_url(url.partition("#")[0])
         hrefs = script_redirects(document.scripts) + script_links(document.scripts)
         hrefs += jump_menu_links(document.scripts, page.source)
         links: Iterable[Link] = [*document.links, *map(Link, hrefs)]
@@ -62,7 +61,10 @@ class LinkReader:
             if not target or not self._covers(host_of(target)):
                 continue
             if (kind := kind_of(target)) is not None:
-                yield Found(target, link.text, link.hreflang, kind, is_nofollow=link.is_nofollow)
+                found = Found(target, link.text, link.hreflang, kind, is_nofollow=link.is_nofollow)
+                yield found
+                if (route := route_of(link.href)) and (document.has_scripts or target != base):
+                    yield found._replace(url=target + route)
 
     def _unseen(self, links: Iterable[Link], base: str, context: Hashable) -> Iterator[Link]:
         """Most links are repeats, so they go before any work is spent on them."""
@@ -74,20 +76,16 @@ class LinkReader:
             else:
                 start = folder if first.isalnum() or first == "." else base
             key = hash((start, link, context))
-            if first != "#" and key not in self._given:
+            if (first != "#" or route_of(link.href)) and key not in self._given:
                 self._given[key] = True
                 yield link
 
 
 def kind_of(url: str) -> Kind | None:
     """Guess from its name what a URL holds. ``None`` is for files that are not worth a request."""
-    path = target_of(url).partition("?")[0]
     if is_named_like_a_sitemap(url):
         return Kind.SITEMAP
-    ending = path.rpartition(".")[2].lower()
-    if ending not in _FILE_ENDINGS or _PAGE_ABOUT_A_FILE.search(path):
-        return Kind.PAGE
-    return Kind.PDF if ending == "pdf" else None
+    return None if file_ending(url) in _FILE_ENDINGS else Kind.PAGE
 
 
 def forwarded_to(url: str, page: Page, refresh_header: str, *, has_content: bool) -> str | None:

@@ -3,12 +3,14 @@
 import asyncio
 import os
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
+from langfilter.crawl.render.scripts import stating_languages
 from langfilter.errors import LangfilterError
 
 # Playwright shows us a page's HTTP requests, but not WebSockets, preconnects, WebRTC or the
@@ -47,9 +49,12 @@ async def find_chromium(setting: str) -> str:
 
 
 class Chromium:
-    def __init__(self, program: str, user_agent: str | None, memory_bytes: int) -> None:
+    def __init__(
+        self, program: str, user_agent: str | None, languages: Sequence[str], memory_bytes: int
+    ) -> None:
         self._program = program
         self._user_agent = user_agent
+        self._languages = list(languages)
         self._memory_bytes = memory_bytes
         self._starting = asyncio.Lock()
         self._playwright: Playwright | None = None
@@ -64,8 +69,13 @@ class Chromium:
             if not (self._browser and self._browser.is_connected()):
                 self._browser = await self._start()
         context = await self._browser.new_context(
-            user_agent=self._user_agent, service_workers="block", accept_downloads=False
+            user_agent=self._user_agent,
+            locale=next(iter(self._languages), None),
+            service_workers="block",
+            accept_downloads=False,
         )
+        if len(self._languages) > 1:
+            await context.add_init_script(stating_languages(self._languages))
         self._open_contexts += 1
         return context
 

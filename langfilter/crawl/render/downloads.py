@@ -2,8 +2,11 @@
 
 import asyncio
 import logging
+import re
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -13,18 +16,27 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from langfilter import robots
 from langfilter.addon.responses import headers_of
 from langfilter.corpus.non_documents import needs_javascript
+from langfilter.crawl.network.cookies import SiteCookies
 from langfilter.crawl.network.failures import diagnose
-from langfilter.crawl.render.messages import Answer, Subrequest
+from langfilter.crawl.options import CrawlOptions
+from langfilter.crawl.render.messages import Answer, Cookie, Subrequest
 from langfilter.crawl.run import Run
 from langfilter.frontier.entries import Failure
 from langfilter.page import Page
-from langfilter.urls import host_of, normalize, origin_of, resolve
+from langfilter.urls import host_of, normalize, origin_of, registered_domain, resolve
 
 logger = logging.getLogger(__name__)
 
 
+_TRACKER = re.compile(
+    r"analytics|telemetry|matomo|piwik|adserver"
+    r"|[/._-](?:ads?|advert\w*|banners?|beacon|collect|counter|gtag|gtm|pixel|track(?:er|ing)?)(?:[/.?_-]|$)",
+    re.IGNORECASE,
+)
+
+
 class DataMissing(Exception):
-    """A page stayed empty while one of its requests failed, so another try may fill it."""
+    """A request that a page needs has failed, so another try may show more."""
 
 
 class _Refused(Exception):
@@ -35,13 +47,16 @@ class _Refused(Exception):
 class Rendering:
     """The browser's requests pass the guard, and keep to robots.txt, the delay and --exclude."""
 
-    def __init__(self, crawler: Crawler, robots_agent: str) -> None:
+    def __init__(self, crawler: Crawler, options: CrawlOptions) -> None:
         from langfilter.crawl.render.renderer import Renderer  # It needs the extra.
 
         settings = crawler.settings
         self._crawler = crawler
-        self._renderer = Renderer(settings.get("LANGFILTER_CHROMIUM") or "", settings["USER_AGENT"])
-        self._rules = robots.RulesCache(robots_agent)
+        program = settings.get("LANGFILTER_CHROMIUM") or ""
+        self._renderer = Renderer(
+            program, settings["USER_AGENT"], languages=options.tags_to_ask_for
+        )
+        self._rules = robots.RulesCache(options.robots_agent)
         """For origins that the frontier does not crawl, such as those of CDNs."""
         self._robots_downloads: dict[str, asyncio.Task[str]] = {}
         if self._renderer.notice:
@@ -50,18 +65,30 @@ class Rendering:
     async def render(self, run: Run, url: str, page: Page) -> tuple[Page, str | None]:
         """Return the page as its scripts leave it, and the URL that they move on to, if any."""
         failed: list[str] = []
-        rendered = await self._renderer.render(url, page, partial(self._answer, run, url, failed))
+        answer = partial(self._answer, run, url, failed)
+        rendered = await self._renderer.render(url, page, answer, self._share_cookies(url))
+        self._share_cookies(url, rendered.cookies)
         page = Page(rendered.html, "text/html; charset=utf-8")
-        if failed and not rendered.moved_to and needs_javascript(page):
+        if rendered.moved_to or not needs_javascript(page):  # An empty page may need any of them.
+            failed = [each for each in failed if is_own_content(url, each)]
+        if failed:
             raise DataMissing(f"{failed[0]} failed")
         return page, normalize(rendered.moved_to)
 
     async def close(self) -> None:
         await self._renderer.close()
 
+    def _share_cookies(self, page_url: str, changes: Iterable[Cookie] = ()) -> list[Cookie]:
+        """Take in what a page's scripts have set, and return what they may read."""
+        if not (jars := self._crawler.get_downloader_middleware(SiteCookies)):
+            return []
+        jars.take_from_scripts(page_url, changes)
+        return jars.for_scripts(page_url)
+
     async def _answer(
         self, run: Run, page_url: str, failed: list[str], asked: Subrequest
     ) -> Answer | None:
+        self._share_cookies(page_url, asked.cookies)
         url = normalize(asked.url)
         if not url or run.frontier.excludes(url):
             return None
@@ -80,7 +107,9 @@ class Rendering:
             return None
         if _is_temporary_error(response):
             failed.append(url)
-        return Answer(response.status, headers_of(response), response.body)
+        return Answer(
+            response.status, headers_of(response), response.body, self._share_cookies(page_url)
+        )
 
     async def _rules_of(self, run: Run, url: str, page_url: str) -> robots.Rules:
         origin, downloads = origin_of(url), self._robots_downloads
@@ -124,5 +153,18 @@ class Rendering:
         return response
 
 
+def is_own_content(page_url: str, url: str) -> bool:
+    """Whether a page's request goes to its own site, and is no tracker or advertisement.
+
+    >>> urls = "//api.a.mn/posts", "//a.mn/ads/1.js", "//cdn.b.mn/app.js"
+    >>> [is_own_content("https://news.a.mn/", f"https:{url}") for url in urls]
+    [True, False, False]
+    """
+    page, other = urlsplit(page_url), urlsplit(url)
+    sites = {(registered_domain(each.hostname or ""), each.port) for each in (page, other)}
+    name = other.path if other.netloc == page.netloc else f"/{other.netloc}{other.path}"
+    return len(sites) == 1 and not _TRACKER.search(name)
+
+
 def _is_temporary_error(response: Response) -> bool:
-    return response.status >= 500 or response.status == 429
+    return response.status >= 500 or response.status in (408, 429)

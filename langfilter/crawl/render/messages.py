@@ -1,7 +1,23 @@
 """What passes between the crawl and the browser."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, NamedTuple
+
+
+class Cookie(NamedTuple):
+    """One that scripts may see."""
+
+    name: str
+    value: str | None
+    """``None`` if a script has deleted it."""
+    domain: str
+    """With a leading dot if subdomains get it too."""
+    path: str
+    is_secure: bool
+
+    @property
+    def place(self) -> tuple[str, str, str]:
+        return self.name, self.domain, self.path
 
 
 class Subrequest(NamedTuple):
@@ -11,6 +27,8 @@ class Subrequest(NamedTuple):
     method: str
     headers: dict[str, str]
     body: bytes
+    cookies: Sequence[Cookie] = ()
+    """What the page's scripts have changed since its last request."""
 
 
 class Answer(NamedTuple):
@@ -18,6 +36,8 @@ class Answer(NamedTuple):
     headers: list[tuple[str, str]]
     body: bytes
     """Already decompressed."""
+    cookies: Sequence[Cookie] = ()
+    """All that the page has now."""
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers if key.lower() == name), "")
@@ -32,6 +52,8 @@ class Rendered(NamedTuple):
     """In UTF-8."""
     moved_to: str
     """Where a script tried to send the reader, if anywhere."""
+    cookies: Sequence[Cookie] = ()
+    """What the scripts have changed since their last request."""
 
 
 class RenderFailed(Exception):

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 from playwright.async_api import Error, Request, Route
 
 from langfilter.caches import LruCache
+from langfilter.crawl.render.cookies import PageCookies
 from langfilter.crawl.render.messages import Answer, Fetch, Limits, Subrequest
 from langfilter.page import Page
 from langfilter.urls import is_on_site_of, normalize
@@ -37,7 +38,13 @@ class PageNetwork:
     """All the network that one page has."""
 
     def __init__(
-        self, url: str, page: Page, fetch: Fetch, cache: LruCache[str, Answer], limits: Limits
+        self,
+        url: str,
+        page: Page,
+        fetch: Fetch,
+        cookies: PageCookies,
+        cache: LruCache[str, Answer],
+        limits: Limits,
     ) -> None:
         self.pending: set[asyncio.Task[Answer | None]] = set()
         self.moved_to = ""
@@ -45,6 +52,7 @@ class PageNetwork:
         self._url = url
         self._document: str | None = page.source
         self._fetch = fetch
+        self.cookies = cookies
         self._cache = cache
         self._limits = limits
         self._requests = self._bytes = 0
@@ -100,8 +108,10 @@ class PageNetwork:
             if (url := normalize(request.url)) is None or not self._may_send(request, url):
                 return None
             self._requests += 1
-            if (answer := await self._fetch(request._replace(url=url))) is None:
+            changes = await self.cookies.changes()
+            if (answer := await self._fetch(request._replace(url=url, cookies=changes))) is None:
                 return None
+            await self.cookies.show(answer.cookies)
             self._bytes += len(answer.body)
             if answer.status not in _REDIRECTS:
                 return answer

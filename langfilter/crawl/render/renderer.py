@@ -2,12 +2,13 @@
 
 import asyncio
 import sys
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from threading import Thread
 from typing import Any, TypeVar
 
 from langfilter.crawl.render.messages import (
     Answer,
+    Cookie,
     Fetch,
     Limits,
     Rendered,
@@ -21,6 +22,7 @@ with missing_extra("render"):
     from playwright.async_api import Error
 
     from langfilter.crawl.render.browser import Chromium, find_chromium, runs_as_root
+    from langfilter.crawl.render.cookies import PageCookies
     from langfilter.crawl.render.network import PageNetwork, script_cache
     from langfilter.crawl.render.tab import TabRun
 
@@ -34,10 +36,15 @@ class Renderer:
     """Playwright runs in a thread of its own: on Windows, Scrapy's loop cannot start processes.
 
     :param program: The path of Chromium, or "" to look for one.
+    :param languages: The tags that the browser says it prefers.
     """
 
     def __init__(
-        self, program: str = "", user_agent: str | None = None, limits: Limits | None = None
+        self,
+        program: str = "",
+        user_agent: str | None = None,
+        limits: Limits | None = None,
+        languages: Sequence[str] = (),
     ) -> None:
         self.notice = (
             "Chromium's sandbox is off: it cannot start as root." if runs_as_root() else ""
@@ -51,17 +58,18 @@ class Renderer:
             self._loop = asyncio.new_event_loop()
         Thread(target=self._loop.run_forever, name="render", daemon=True).start()
         program = asyncio.run_coroutine_threadsafe(find_chromium(program), self._loop).result()
-        self._chromium = Chromium(program, user_agent, self._limits.memory_bytes)
+        self._chromium = Chromium(program, user_agent, languages, self._limits.memory_bytes)
 
-    async def render(self, url: str, page: Page, fetch: Fetch) -> Rendered:
+    async def render(
+        self, url: str, page: Page, fetch: Fetch, cookies: Sequence[Cookie] = ()
+    ) -> Rendered:
         """Run a fetched page. ``fetch`` is called in the caller's event loop."""
         callers_loop = asyncio.get_running_loop()
 
         async def fetch_there(request: Subrequest) -> Answer | None:
             return await _run_in(callers_loop, fetch(request))
 
-        network = PageNetwork(url, page, fetch_there, self._cache, self._limits)
-        return await _run_in(self._loop, self._render(url, network))
+        return await _run_in(self._loop, self._render(url, page, fetch_there, cookies))
 
     async def close(self) -> None:
         await _run_in(self._loop, self._close())
@@ -75,11 +83,17 @@ class Renderer:
             task.cancel()
         await asyncio.gather(*left, return_exceptions=True)
 
-    async def _render(self, url: str, network: PageNetwork) -> Rendered:
+    async def _render(
+        self, url: str, page: Page, fetch: Fetch, cookies: Sequence[Cookie]
+    ) -> Rendered:
         try:
             async with self._turns:
                 context = await asyncio.wait_for(self._chromium.open_context(), _SECONDS_TO_OPEN)
+                network = PageNetwork(
+                    url, page, fetch, PageCookies(context), self._cache, self._limits
+                )
                 try:
+                    await network.cookies.show(cookies)
                     visit = TabRun(url, network, self._limits).run(context)
                     seconds = _SECONDS_TO_OPEN + self._limits.seconds_in_all
                     return await asyncio.wait_for(visit, seconds)

@@ -8,20 +8,16 @@ from playwright.async_api import BrowserContext, Error
 from playwright.async_api import Page as Tab
 
 from langfilter.corpus.non_documents import needs_javascript
+from langfilter.crawl.render import scripts
 from langfilter.crawl.render.messages import Limits, Rendered, RenderFailed
 from langfilter.crawl.render.network import PageNetwork
-from langfilter.page import SIZE_LIMIT, Page
+from langfilter.page import Page
 
 # In seconds. A page has settled once it has not changed for the quiet time.
 _LOOK_EVERY = 0.1
 _QUIET_WITH_CONTENT = 0.5
 _QUIET_WITHOUT_CONTENT = 3.0  # A timer may still fill the page.
-_LENGTH = "document.readyState == 'loading' ? -1 : document.documentElement.textContent.length"
-# Scripts have run, so a reader does not see what is in noscript.
-_HTML = f"""() => {{
-    document.querySelectorAll("noscript").forEach((element) => element.remove());
-    return ("<!DOCTYPE html>" + document.documentElement.outerHTML).slice(0, {SIZE_LIMIT + 1});
-}}"""
+_MOST_SCROLLS = 20
 
 
 class TabRun:
@@ -44,7 +40,8 @@ class TabRun:
             settling.cancel()
         if passed_limit and not (self._latest and _has_content(self._latest)):
             raise RenderFailed(passed_limit)
-        return Rendered(self._latest or b"", self._network.moved_to)
+        cookies = await self._network.cookies.changes()
+        return Rendered(self._latest or b"", self._network.moved_to, cookies)
 
     async def _keep_time(self, settling: asyncio.Task[None]) -> str:
         """Wait for the page, and return the limit that it passed, if any."""
@@ -64,13 +61,18 @@ class TabRun:
 
     async def _settle(self, tab: Tab) -> None:
         await tab.goto(self._url, wait_until="commit", timeout=0)
-        length, changed_at, has_content = None, 0.0, False
+        length, changed_at, has_content, scrolls = None, 0.0, False, 0
         while not self._network.passed_limit:
-            new_length = await tab.evaluate(_LENGTH)
-            if new_length != length:
+            new_length = await tab.evaluate(scripts.TEXT_LENGTH)
+            has_changed, length = new_length != length, new_length
+            if has_changed:
                 has_content = await self._take_html(tab)
-            if new_length != length or self._network.pending or new_length == -1:
-                length, changed_at = new_length, time.monotonic()
+            is_loading = self._network.pending or length == -1
+            if not is_loading and scrolls < _MOST_SCROLLS:
+                has_changed |= await tab.evaluate(scripts.SCROLL)
+                scrolls += 1 if has_changed else 0
+            if has_changed or is_loading or self._network.pending:
+                changed_at = time.monotonic()
             is_done = has_content or self._network.moved_to
             quiet = _QUIET_WITH_CONTENT if is_done else _QUIET_WITHOUT_CONTENT
             if time.monotonic() - changed_at >= quiet:
@@ -79,7 +81,7 @@ class TabRun:
         await self._take_html(tab)
 
     async def _take_html(self, tab: Tab) -> bool:
-        self._latest = str(await tab.evaluate(_HTML)).encode("utf-8", "replace")
+        self._latest = str(await tab.evaluate(scripts.HTML)).encode("utf-8", "replace")
         return _has_content(self._latest)
 
 

@@ -36,13 +36,14 @@ class Hold(IntEnum):
     PDF = 51
     ACTION = 52
     NOFOLLOW = 53
+    OFFICE_FILE = 54
 
 
 Purpose = Hint | Again | Hold
 _PURPOSES: dict[int, Purpose] = {each.value: each for each in (*Hint, *Again, *Hold)}
 _NOT_QUEUED = (
     *(Hint.GUESS, Hold.GIVEN_UP, Hold.DISALLOWED, Hold.NEEDS_JAVASCRIPT, Hold.PDF),
-    *(Hold.ACTION, Hold.NOFOLLOW),
+    *(Hold.ACTION, Hold.NOFOLLOW, Hold.OFFICE_FILE),
 )
 _MOST_PATTERNS = 48
 

@@ -17,6 +17,8 @@ class StoredLease(NamedTuple):
     ip_address: str
     score: float
     is_listing: bool
+    is_answered: bool = False
+    """Its answer is still being read, but it no longer counts as a request."""
 
 
 @dataclass(slots=True)
@@ -37,6 +39,10 @@ class Timing:
     robots_redirect: tuple[str, int] | None = None
     """Where a file of rules has been redirected to so far, and in how many hops."""
     reservations_read_at: float = 0
+
+    @property
+    def requests(self) -> list[StoredLease]:
+        return [lease for lease in self.leases.values() if not lease.is_answered]
 
     def wait_until(self, time: float) -> None:
         self.ready_at = max(self.ready_at, time)

@@ -39,6 +39,7 @@ _ENTRY_FIELDS_2 = (
     "was_sent tries fetched_at outcome reason led_to has_text digest size etag last_modified "
     "lastmod is_listing is_refresh may_replace unchanged moved_to doubted"
 ).split()
+_PDF_KIND_2 = 4
 _TRIES_IN_A_RUN_2 = 3
 
 _HINTS_1 = (
@@ -141,6 +142,8 @@ def _entry_of_version_2(row: list[Any]) -> Entry:
     """It gets no version and no validators, so that its next fetch logs all that it shows."""
     old = dict(zip(_ENTRY_FIELDS_2, row, strict=False))
     entry = Entry(**{name: value for name, value in old.items() if name in Entry._fields})
+    if entry.kind == _PDF_KIND_2:
+        entry = entry._replace(kind=Kind.PAGE)
     failed_runs, tries = divmod(entry.tries, _TRIES_IN_A_RUN_2)
     return (
         entry.with_enums()

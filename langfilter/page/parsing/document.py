@@ -25,6 +25,7 @@ _FEED_TYPES = ("rss", "atom")
 _LONGEST_LABEL = 200
 _PROBE_LENGTH = 16
 _MOST_PROBES = 8
+_DEEPEST_EMBEDDING = 6
 _LONGEST_REFRESH = 100  # Seconds. After a longer wait, the page was meant to be read.
 # https://html.spec.whatwg.org/#shared-declarative-refresh-steps
 _REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+)""", re.I | re.S)
@@ -47,13 +48,19 @@ class Document:
         self.feed: etree._Element | None = None
         """The XML that the tree was made from, if the page is a feed."""
         self._taken_out: dict[str, list[Element]] = defaultdict(list)
-        for element in list(root.iter_elements(_TAKEN_OUT)):
+        self._take_out(root)
+        self._add_article_from_json_ld()
+
+    def _take_out(self, parent: Element, depth: int = 0) -> None:
+        for element in list(parent.iter_elements(_TAKEN_OUT)):
             if element.tag == "rt" and len(element) > 1 and element.select_one("p, div"):
                 continue  # Its end tag is missing, so it holds the rest of the page.
+            if depth < _DEEPEST_EMBEDDING and (shown := _shown_by(element)):
+                self._take_out(shown, depth + 1)
+                element.insert_after(shown)
             if element.tag != "title" or not element.closest("svg"):
                 self._taken_out[element.tag].append(element)
             element.extract()
-        self._add_article_from_json_ld()
 
     @classmethod
     def of_text(cls, text: str) -> "Document":
@@ -188,6 +195,18 @@ def refresh_href(value: str) -> str:
     if not match or int(match[1] or 0) > _LONGEST_REFRESH:
         return ""
     return match[3].partition(match[2] or "\0")[0]
+
+
+def _shown_by(element: Element) -> Element | None:
+    """Return what a frame's ``srcdoc`` or a declarative shadow root shows in its place."""
+    if element.tag == "iframe":
+        markup = element.attr("srcdoc")
+    elif element.tag == "template" and element.attr("shadowrootmode"):
+        markup = element.inner_html
+    else:
+        return None
+    body = markup and parse_html(markup).remove("script, style, title").find("body")
+    return Element("div", None, list(body.children)) if body else None
 
 
 def _leads_to_content(link: Element) -> bool:

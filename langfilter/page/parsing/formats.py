@@ -19,6 +19,12 @@ class Format(Enum):
     FEED = "feed"
     JSON = "json"
     TEXT = "text"
+    PDF = "pdf"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its source has no markup."""
+        return self is Format.TEXT or self is Format.PDF
 
 
 _SNIFFED = 4096
@@ -52,7 +58,7 @@ def sniff(text: str, content_type: str | None) -> Format:
 
 
 def parse(text: str, kind: Format) -> Document:
-    if kind is Format.TEXT:
+    if kind.is_plain:
         return Document.of_text(text)
     if kind is Format.JSON:
         return _of_fields(_json_strings(text))

@@ -61,7 +61,7 @@ def test_a_link_is_read_again_only_in_another_folder_or_context():
         ("/view?file=a.jpg", Kind.PAGE),
         ("/sitemap.html", Kind.PAGE),
         ("/sitemap-2.xml.gz", Kind.SITEMAP),
-        ("/files/Report.PDF", Kind.PDF),
+        ("/files/Report.PDF", Kind.PAGE),
         ("/photo.jpg?w=100", None),
     ],
 )

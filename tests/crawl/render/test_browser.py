@@ -32,7 +32,9 @@ def wait_for(coroutine):
 
 @pytest.fixture(scope="module")
 def renderer():
-    renderer = Renderer(limits=Limits(requests=20, memory_bytes=600_000_000))
+    renderer = Renderer(
+        limits=Limits(requests=20, memory_bytes=600_000_000), languages=["mn", "mn-Cyrl"]
+    )
     yield renderer
     processes = renderer._chromium._processes()
     wait_for(renderer.close())
@@ -70,6 +72,30 @@ def test_a_page_is_filled_from_its_api_and_scripts_are_fetched_once(render):
     shell = "<noscript>Enable scripts</noscript><script src=app.js></script>"
     assert [render(shell, answers) for _ in range(2)] == ["見出し" + JAPANESE] * 2
     assert render.asked == [f"GET {url}" for url in (*answers, *list(answers)[1:])]
+
+
+def test_shadow_roots_slots_and_srcdoc(render):
+    body = """<div id=host><b slot=x>二</b><b>unassigned</b></div>
+    <iframe srcdoc="<body><script>document.write('四')</script>"></iframe>
+    <script>host.attachShadow({mode: "open"}).innerHTML = "<p>一<slot name=x>-</slot>三"
+    </script>"""
+    assert render(body) == "一二三\n四"
+
+
+@pytest.mark.parametrize(("batches", "least", "most"), [(3, 3, 3), (1000, 5, 60)])
+def test_scrolling_loads_items_but_not_for_ever(render, batches, least, most):
+    script = f"""let n = 0;
+    const more = () => n++ < {batches} && list.insertAdjacentHTML("beforeend",
+        `<p style="height: 3000px">{JAPANESE}</p>`);
+    more();
+    new IntersectionObserver(([e]) => e.isIntersecting && setTimeout(more, 150)).observe(end)"""
+    text = render(f"<div id=list></div><div id=end></div><script>{script}</script>")
+    assert least <= text.count(JAPANESE) <= most
+
+
+def test_the_browser_states_the_wanted_languages(render):
+    script = f"{FILL} show(navigator.language + '/' + navigator.languages)"
+    assert render(f"<script>{script}</script>").endswith("mn/mn,mn-Cyrl")
 
 
 def test_content_that_a_timer_brings(render):

@@ -55,6 +55,60 @@ def test_a_later_run_renders_the_pages_that_need_it(serve, out):
     assert summary(out)["errors"]["for the browser: private address"] == 3
 
 
+def test_each_route_is_a_page_and_the_message_leads_to_them(serve, out):
+    texts = json.dumps({"": JAPANESE, "#/a": japanese(1), "#!/b": japanese(2)})
+    links = (
+        '<nav><a href="#/a">a</a><a href="#!/b">b</a><a href="#/">c</a><a href="#top">d</a></nav>'
+    )
+    app = (
+        f"<p id=app>{JAPANESE}</p>{links}<script>app.textContent = {texts}[location.hash]</script>"
+    )
+    site = serve({"/": page(app)})
+    assert "Left, needs JavaScript: 2," in crawl(out, site.url).stdout
+    crawl(out, site.url, "--render")
+    kept = {x["url"].removeprefix(site.url): x["text"] for x in records(out)}
+    assert kept == {"/": JAPANESE, "/#/a": japanese(1), "/#!/b": japanese(2)}
+    assert len({record["id"] for record in records(out)}) == 3
+
+
+def test_scripts_and_the_downloader_share_their_cookies(serve, out):
+    script = """<script>
+    const seen = document.cookie;
+    document.cookie = "own=1"; document.cookie = "old=; Max-Age=0";
+    fetch("/first?" + seen).then(() => fetch("/second?" + document.cookie.length))
+      .then(r => r.text()).then(text => { app.innerHTML = text; document.cookie = "last=1" });
+    </script>"""
+    site = serve(
+        {
+            "/robots.txt": Reply(headers={"Set-Cookie": "secret=1; HttpOnly"}),
+            "/": Reply(shell(script), headers={"Set-Cookie": "old=1"}),
+            "/first?old=1": Reply(headers={"Set-Cookie": "new=1"}),
+            f"/second?{len('own=1; new=1')}": linking(JAPANESE, "/next"),
+        }
+    )
+    crawl(out, site.url, "--render")
+    sent = {hit.path: set(hit.headers.get("Cookie", "").split("; ")) for hit in site.hits}
+    assert sent["/first?old=1"] == {"secret=1", "own=1"}
+    assert sent["/next"] == {"secret=1", "own=1", "new=1", "last=1"}
+
+
+def test_a_failed_request_to_its_own_site_replaces_no_record(serve, out):
+    script = """<script>fetch("/ads/1"); fetch("/api").then(r => r.ok ? r.text() : "%s")
+        .then(text => app.textContent = text)</script>"""
+    site = serve({"/": shell(script % japanese(1)), "/api": JAPANESE, "/ads/1": Reply(status=503)})
+    crawl(out, site.url, "--render")
+    site.pages["/api"] = Reply(status=408)
+    result = crawl(out, site.url, "--render", "--refresh", 0, "--max-time", 10)
+    assert [record["text"] for record in records(out)] == [JAPANESE]
+    assert "rendered in part" in result.stdout
+
+
+def test_render_is_not_advised_to_those_who_gave_it(serve, out):
+    result = crawl(out, serve({"/": shell("<script>void 0</script>")}).url, "--render")
+    assert "holds no record" in result.stderr
+    assert "--render" not in result.stdout + result.stderr
+
+
 def test_a_page_that_loops_costs_one_error(serve, out):
     loop = shell("<script>for (let n = 0; n < 200; n++) fetch(`/more/${n}`)</script>")
     site = serve({"/": linking(JAPANESE, "/loop"), "/loop": loop})
