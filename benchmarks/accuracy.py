@@ -4,9 +4,11 @@ It fails if a row of langfilter's is below its floor.
 """
 
 import argparse
+import random
+import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from benchmarks import data
 from benchmarks.data import Example, print_table
@@ -15,9 +17,12 @@ from corpora.sources import Source
 from langfilter import Detector, Verdict
 from langfilter.detection.evaluation import BANDS, band_of
 from langfilter.detection.mongolian.matcher import Matcher
+from langfilter.forms.traditional import LETTERS
+from langfilter.languages import TRADITIONAL
 from tests.texts import cases
 
 LEFT_OUT = "Lines: a Cyrillic rival left out of training refused"
+NOISE = "Texts of 50 words: shuffled traditional letters refused"
 # In percent, a little under what was last measured. They hold for the held-out figure, where a
 # row has one. The order is the table's.
 FLOORS = {
@@ -42,9 +47,12 @@ FLOORS = {
     "Lines: mn-Cyrl (Arial Mon) found": 100,
     "Lines: Buryat, Kalmyk refused": 99.5,
     "Lines: other Cyrillic refused": 99.9,
+    NOISE: 95,
     LEFT_OUT: 98.8,
     "Lines: 14 unknown Cyrillic languages refused": 100,
 }
+
+_LETTER = re.compile(f"[{LETTERS}]")
 
 Judged = list[tuple[Example, Verdict]]
 
@@ -64,6 +72,18 @@ def judge_left_out(sources: list[Source]) -> Judged:
         detector.matcher = Matcher(rivals=rivals)
         judged += judge(detector, (example._replace(row=LEFT_OUT) for example in examples))
     return judged
+
+
+def shuffled(sources: list[Source]) -> Iterator[Example]:
+    """The words keep their lengths, and the text its letters."""
+    chance = random.Random(0)
+    for source in sources:
+        words = " ".join(source.texts).split()[: 50 * 50] if source.label == TRADITIONAL else []
+        for start in range(0, len(words) - 49, 50) if source.form == "unicode" else ():
+            text = " ".join(words[start : start + 50])
+            letters = _LETTER.findall(text)
+            chance.shuffle(letters)
+            yield Example(NOISE, None, _LETTER.sub(lambda _, left=letters: left.pop(), text))
 
 
 def rates(answers: Iterable[tuple[Example, str | None]]) -> dict[str, float]:
@@ -97,6 +117,7 @@ def main() -> None:
     bodies = [*saved, *hard]
     texts = [*data.kanji_lines(saved), *data.lines(sources)]
     examples = [*bodies, *texts, *data.arial_mon(folder), *data.unknown_cyrillic(folder)]
+    examples += shuffled(sources)
     judged, left_out = judge(Detector(), examples), judge_left_out(sources)
     held_out = []
     for training, test in data.folds(sources):

@@ -6,8 +6,11 @@ python -m benchmarks.conversion FOLDER
 import gc
 import random
 import re
+import sqlite3
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from difflib import SequenceMatcher
 from functools import cache, partial
 from pathlib import Path
@@ -20,8 +23,9 @@ from corpora import spelling
 from corpora.sources import Source, read_sources
 from langfilter import to_unicode
 from langfilter.conversion import Converter
+from langfilter.conversion.search import key_with
 from langfilter.conversion.shapes import shape_of
-from langfilter.conversion.speller import Speller
+from langfilter.conversion.speller import Speller, shipped_speller
 from langfilter.conversion.tables import Tables
 from langfilter.conversion.words import (
     MENKSOFT,
@@ -31,7 +35,7 @@ from langfilter.conversion.words import (
     split_gap,
     with_plain_diphthongs,
 )
-from langfilter.forms.traditional import NIRUGU, VOWELS
+from langfilter.forms.traditional import LETTERS, NIRUGU, SELECTORS, VOWEL_SEPARATOR, VOWELS
 
 SPELLING_FLOORS = {"menksoft-sulde": 98.0, "zcode-books": 96.0, "wordbank-dictionary": 96.0}
 NATIVE = {
@@ -46,8 +50,17 @@ SHAPE_FLOOR = 99.5
 HELD_OUT = {"cmilbench": (94.0, 99.0), "meco": (97.0, 99.5), "tmbench": (96.5, 99.5)}
 ARIAL_MON_FLOOR = 99.5
 UNCHANGED_FLOOR = 99.99
+DICTIONARY_FLOOR = 97.5
+RECALL_FLOOR, PRECISION_FLOOR = 95.0, 90.0
+POOLED_FLOOR = 65.0  # A source's slip in a common word is a query with many hits that "differ".
 
 _SAMPLE_WORDS = 25_000
+_DICTIONARY_SAMPLE = 3000
+_WITH_A_COPY = "mn-Mong--cmilbench-qa", "mn-Mong--menksoft-converted-cmilbench-qa"
+# A word of three letters or more that is no suffix.
+_STEM = re.compile(
+    f"(?<![^ ])[{LETTERS}{SELECTORS}]{{3,}}+(?:{VOWEL_SEPARATOR}[ᠠᠡ])?+(?![{LETTERS}{NIRUGU}])"
+)
 _LOOK_ALIKES = {letter: group for group in ["ᠠᠡ", "ᠣᠤᠥᠦ", "ᠲᠳ", "ᠬᠭ", "ᠢᠵᠶ"] for letter in group}
 _FIRST_SYLLABLE = re.compile(f"[^{VOWELS}]*.?")
 _LATER_VOWELS = str.maketrans("ᠣᠥ", "ᠤᠦ")
@@ -57,7 +70,7 @@ Words = Callable[[str], list[str]]
 
 class Score(NamedTuple):
     name: str
-    right: int
+    right: float
     total: int
     floor: float
 
@@ -145,15 +158,26 @@ def sample(texts: list[str], chance: random.Random) -> list[str]:
     return chance.sample(texts, min(len(texts), len(texts) * _SAMPLE_WORDS // words + 1))
 
 
-def held_out(sources: list[Source], speeds: list[list[str]]) -> Iterator[Score]:
+def dictionary_words_kept(words: list[str], loose: str, speller: Speller) -> Score:
+    """Each word follows a loosely typed passage, after which little of the typing is trusted."""
+    chosen = random.Random(0).sample(sorted(set(words)), _DICTIONARY_SAMPLE)
+    lines = Converter(speller).convert("\n".join(f"{loose}\n{word}" for word in chosen))
+    pairs = zip(map(spellings, chosen), map(spellings, lines.split("\n")[1::2]), strict=True)
+    return score("Dictionary words kept after loose text", pairs, DICTIONARY_FLOOR)
+
+
+def held_out(folder: Path, sources: list[Source], speeds: list[list[str]]) -> Iterator[Score]:
+    dictionary = spelling.read_dictionary(folder / "legacy" / "dictionary.tsv")
+    loose = loosen(" ".join(texts_of(sources, "meco")[0].split()[:60]), random.Random(0))
+    yield dictionary_words_kept(dictionary, loose, shipped_speller())
     counted, outlines = spelling.count_sources(sources)
     for part, (restored, kept) in HELD_OUT.items():
         chance = random.Random(0)
-        texts = [t for s in sources if part in s.name and s.form == "unicode" for t in s.texts]
+        texts = texts_of(sources, part)
         clean = sample(texts, chance)
-        with TemporaryDirectory() as folder:
-            tables = Tables(Path(folder))
-            spelling.build([c for c in counted if part not in c.name], outlines, tables)
+        with TemporaryDirectory() as scratch:
+            tables = Tables(Path(scratch))
+            spelling.build([c for c in counted if part not in c.name], outlines, tables, dictionary)
             speeds.append(speed(f"Unicode, held out: {part}", texts, tables))
             speller = Speller(tables)
             for name, given, floor in [
@@ -162,6 +186,58 @@ def held_out(sources: list[Source], speeds: list[list[str]]) -> Iterator[Score]:
             ]:
                 got = (spellings(Converter(speller).convert(text)) for text in given)
                 yield score(f"{name}: {part}", zip(map(spellings, clean), got, strict=True), floor)
+            yield from search(part, clean, speller, in_menksoft(sources))
+
+
+def texts_of(sources: list[Source], part: str) -> list[str]:
+    return [text for s in sources if part in s.name and s.form == "unicode" for text in s.texts]
+
+
+def in_menksoft(sources: list[Source]) -> dict[str, str]:
+    """Return the Menksoft codes of words, from a source that has a machine-made copy."""
+    texts, codes = {source.name: source.texts for source in sources}, {}
+    for original, copy in zip(*(texts[name] for name in _WITH_A_COPY), strict=True):
+        if len(original.split()) == len(copy.split()):
+            codes = dict(zip(original.split(), copy.split(), strict=True)) | codes
+    return codes
+
+
+def search(part: str, texts: list[str], speller: Speller, codes: dict[str, str]) -> Iterator[Score]:
+    """Look up words, typed in other ways, among a source's lines. A hit must have the word."""
+    chance = random.Random(0)
+    ways: dict[str, Callable[[str], str]] = {
+        "look-alike letters": lambda word: loosen(word, chance),
+        "no selectors": lambda word: re.sub(f"[{SELECTORS}]", "", word),
+        "no U+180E": lambda word: word.replace(VOWEL_SEPARATOR, ""),
+        "a space for U+180E": lambda word: word.replace(VOWEL_SEPARATOR, " "),
+        "Menksoft codes": lambda word: codes.get(word, word),
+    }
+    lines = [line for text in texts for line in text.split("\n")]
+    lines_with: dict[str, set[int]] = defaultdict(set)
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.execute("CREATE VIRTUAL TABLE lines USING fts5(key)")
+        keys = (key for text in texts for key in key_with(Converter(speller), text).split("\n"))
+        for number, (line, key) in enumerate(zip(lines, keys, strict=True)):
+            index.execute("INSERT INTO lines (rowid, key) VALUES (?, ?)", [number, key])
+            for word in spellings(line):
+                lines_with[word].add(number)
+        stems = sorted({word for line in lines for word in _STEM.findall(line)})
+        precisions: list[tuple[int, int]] = []
+        for name, retype in ways.items():
+            queries = [(word, typed) for word in stems if (typed := retype(word)) != word]
+            recalled = total = 0
+            for word, typed in queries:
+                phrase = f'"{key_with(Converter(speller), typed)}"'
+                hits = {n for [n] in index.execute("SELECT rowid FROM lines(?)", [phrase])}
+                wanted = lines_with[_spelling(word)]
+                recalled, total = recalled + len(hits & wanted), total + len(wanted)
+                precisions += [(len(hits & wanted), len(hits))] if hits else []
+            yield Score(f"Search recall, {name}: {part}", recalled, total, RECALL_FLOOR)
+    mean = sum(right / found for right, found in precisions)
+    yield Score(f"Search precision, by query: {part}", mean, len(precisions), PRECISION_FLOOR)
+    yield Score(
+        f"Search precision, by hit: {part}", *map(sum, zip(*precisions, strict=True)), POOLED_FLOOR
+    )
 
 
 def untouched(sources: list[Source]) -> Iterator[Score]:
@@ -200,7 +276,12 @@ def main() -> None:
         speed("Z-code", texts["mn-Mong--zcode-books"], Tables()),
         speed("Cyrillic stand-ins", texts["mn-Cyrl--secret-history-legacy-letters"], Tables()),
     ]
-    scores = [*labelled(folder), *native(folder), *held_out(sources, speeds), *untouched(sources)]
+    scores = [
+        *labelled(folder),
+        *native(folder),
+        *held_out(folder, sources, speeds),
+        *untouched(sources),
+    ]
     rows = ([s.name, f"{s.total:,}", f"{s.percent:.2f}%", f"{s.floor}%"] for s in scores)
     print_table(["", "n", "Right", "Floor"], rows)
     print_table(["Words a CPU-second", "Words", "New text", "The same text again"], speeds)

@@ -1,21 +1,22 @@
 """Rebuild the speller's tables, byte for byte, from a folder of LABEL--SOURCE.jsonl files.
 
-python -m corpora.spelling FOLDER
+python -m corpora.spelling FOLDER DICTIONARY
 """
 
 import argparse
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from corpora.sources import Source, read_sources
 from corpora.spelling_letters import cost_of, letter_rows
 from corpora.spelling_outlines import Outlines
-from corpora.spelling_words import Use, uses, ways
+from corpora.spelling_words import NAMES, Use, uses, ways
 from langfilter.conversion.shapes import align
-from langfilter.conversion.tables import KnownWord, Tables, bare
+from langfilter.conversion.tables import KnownWord, Tables, bare, fingerprint
+from langfilter.conversion.words import UNICODE, with_plain_diphthongs
 from langfilter.languages import CYRILLIC, TRADITIONAL
 
 # What a word counts for, by a part of its source's name. These sources have many slips.
@@ -45,7 +46,15 @@ def count_sources(sources: list[Source]) -> tuple[list[Counted], Outlines]:
     return counted, Outlines(text for s in running if s.label == CYRILLIC for text in s.texts)
 
 
-def build(sources: list[Counted], outlines: Outlines, tables: Tables) -> None:
+def read_dictionary(path: Path) -> list[str]:
+    """Return the second column of a table of Cyrillic and traditional spellings."""
+    rows = (line.split("\t") for line in path.read_text("utf-8").splitlines() if line[:1] != "#")
+    return [row[1] for row in rows][1:]
+
+
+def build(
+    sources: list[Counted], outlines: Outlines, tables: Tables, dictionary: Iterable[str] = ()
+) -> None:
     sightings = _sightings(sources, outlines)
     counts = {shape: _totals(seen) for shape, seen in sightings.items()}
     everything = sum(sum(spellings.values()) for spellings in counts.values())
@@ -59,6 +68,8 @@ def build(sources: list[Counted], outlines: Outlines, tables: Tables) -> None:
     )
     tables.write("letters", letter_rows(types))
     tables.write("words", words)
+    known = {fingerprint(with_plain_diphthongs(UNICODE.letters(word))) for word in dictionary}
+    tables.write("dictionary", {"fingerprints": " ".join(sorted(known))})
 
 
 def _sightings(sources: list[Counted], outlines: Outlines) -> dict[str, list[_Sighting]]:
@@ -130,10 +141,12 @@ def _fit_clues(entry: KnownWord, seen: list[_Sighting], kind: int) -> dict[str, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    counted, outlines = count_sources(read_sources(parser.parse_args().folder))
+    parser.add_argument("dictionary", type=Path)
+    given = parser.parse_args()
+    counted, outlines = count_sources(read_sources(given.folder))
     if not counted:
         parser.error(f"the folder holds no {TRADITIONAL}--SOURCE.jsonl file in Unicode")
-    build(counted, outlines, Tables())
+    build(counted, outlines, Tables(), [*read_dictionary(given.dictionary), *NAMES])
 
 
 if __name__ == "__main__":

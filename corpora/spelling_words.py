@@ -28,6 +28,13 @@ SUFFIXES = frozenset(
     """.replace("_", VOWEL_SEPARATOR).split()
 )
 
+# The dictionary has no names. These are the best known of Mongolian history, model-written.
+NAMES = """
+    ᠲᠡᠮᠦᠵᠢᠨ ᠴᠢᠩᠭᠢᠰ ᠶᠢᠰᠦᠭᠡᠢ ᠥᠭᠡᠯᠦᠨ ᠪᠥᠷᠲᠡ ᠬᠠᠰᠠᠷ ᠪᠡᠯᠭᠦᠲᠡᠢ ᠬᠠᠴᠢᠬᠤᠨ ᠲᠡᠮᠦᠭᠡ ᠵᠥᠴᠢ ᠴᠠᠭᠠᠲᠠᠢ ᠥᠭᠡᠳᠡᠢ
+    ᠲᠣᠯᠤᠢ ᠭᠦᠶᠦᠭ ᠮᠥᠩᠬᠡ ᠬᠤᠪᠢᠯᠠᠢ ᠬᠦᠯᠡᠭᠦ ᠪᠠᠲᠤ ᠪᠡᠷᠬᠡ ᠰᠣᠷᠬᠠᠭᠲᠠᠨᠢ ᠲᠥᠷᠡᠭᠡᠨᠡ ᠮᠤᠬᠤᠯᠢ ᠰᠦᠪᠡᠭᠡᠲᠡᠢ ᠪᠣᠭᠣᠷᠴᠢ
+    ᠵᠡᠯᠮᠡ ᠵᠡᠪᠡ ᠵᠠᠮᠤᠬ_ᠠ ᠲᠣᠭᠣᠷᠢᠯ ᠮᠠᠨᠳᠤᠭᠠᠢ ᠳᠠᠶᠠᠨ ᠯᠢᠭᠳᠡᠨ ᠭᠠᠯᠳᠠᠨ ᠵᠠᠨᠠᠪᠠᠵᠠᠷ
+""".replace("_", VOWEL_SEPARATOR).split()
+
 _DIPHTHONG = re.compile(f"(?<=[ᠠᠡᠣᠤᠥᠦ])ᠢ(?=[^{VOWEL_SEPARATOR}])")
 # The e of loanwords looks like a w, which always has a vowel beside it.
 _W_FOR_E = re.compile(f"(?<=[^{VOWELS}])ᠸ(?![{VOWELS}{VOWEL_SEPARATOR}])")

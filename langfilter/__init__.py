@@ -7,6 +7,7 @@ from langfilter.version import __version__
 
 if TYPE_CHECKING:
     from langfilter.conversion import to_unicode
+    from langfilter.conversion.search import search_key
     from langfilter.detection.detector import Detector, detect, detect_text
     from langfilter.errors import LangfilterError
     from langfilter.page import Page, read_page
@@ -22,6 +23,7 @@ __all__ = [
     "detect",
     "detect_text",
     "read_page",
+    "search_key",
     "to_unicode",
 ]
 
@@ -29,6 +31,7 @@ __all__ = [
 _MODULES = {
     "addon": ["Addon"],
     "conversion": ["to_unicode"],
+    "conversion.search": ["search_key"],
     "detection.detector": ["Detector", "detect", "detect_text"],
     "errors": ["LangfilterError"],
     "page": ["Page", "read_page"],

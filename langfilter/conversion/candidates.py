@@ -9,13 +9,16 @@ from operator import ne
 
 from langfilter.conversion.letter_model import LetterModel
 from langfilter.conversion.shapes import align
-from langfilter.conversion.tables import APART, JOINED, KnownWord, Tables, bare
-from langfilter.conversion.words import UNICODE, Form, in_house_style
+from langfilter.conversion.tables import APART, JOINED, KnownWord, Tables, bare, fingerprint
+from langfilter.conversion.words import UNICODE, Form, in_house_style, with_plain_diphthongs
 
 CACHE_SIZE = 25_000  # Words. When all the caches are full, a process takes 200 MB.
 
 # Fitted to held-out sources, both clean and with look-alike letters swapped.
 _NEW_WORD = 25
+# The most that a dictionary's spelling costs. After loose typing 1.2% are changed, and not 5.1%.
+_DICTIONARY_WORD = 150
+_RARE_WORD = 130  # It was seen a few times, so it says as little about its shape as a guess.
 _TYPO = 30
 _CHANGED_LETTER, _MOST_CHANGES = 4, 3
 _JOINED_BUT_NO_SUFFIX = 30
@@ -52,12 +55,19 @@ class Lexicon:
         spellings, costs, clues = self._entry(shape)
         if not spellings or spellings == [typed]:
             return Candidates(spellings, costs, clues)
-        doubt = 1 if self.knows(shape) else _DOUBT_OF_A_GUESS
+        doubt = (
+            1
+            if self.knows(shape) and (form is not UNICODE or costs[0] < _RARE_WORD)
+            else _DOUBT_OF_A_GUESS
+        )
         limit = costs[0] + doubt * _TYPO
         letters = list(map(bare, spellings))
         if typed and typed not in letters and (glyphs := align(typed, shape)):
             spellings, letters = [*spellings, typed], [*letters, typed]
             costs = [*costs, _NEW_WORD + self._letters.cost(glyphs)]
+        if form is UNICODE and typed in letters and self._is_in_dictionary(typed):
+            at, costs = letters.index(typed), costs.copy()
+            costs[at] = min(costs[at], _DICTIONARY_WORD)
         is_typo = typed not in letters or costs[letters.index(typed)] > limit
         totals = []
         for spelling, other, cost in zip(spellings, letters, costs, strict=True):
@@ -70,6 +80,9 @@ class Lexicon:
                 cost += _JOINED_BUT_NO_SUFFIX
             totals.append(cost)
         return Candidates(spellings, totals, clues, is_typo)
+
+    def _is_in_dictionary(self, letters: str) -> bool:
+        return fingerprint(with_plain_diphthongs(letters)) in self._tables.dictionary
 
     def _look_up(self, shape: str) -> KnownWord:
         if row := self._tables.words.get(shape):

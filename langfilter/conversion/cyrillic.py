@@ -2,14 +2,16 @@
 
 import re
 
+from langfilter.detection.mongolian.profile import shipped_profile
 from langfilter.detection.mongolian.rivals import shipped_rivals
-from langfilter.detection.mongolian.words import cyrillic_words
+from langfilter.detection.mongolian.words import CYRILLIC_WRITING, cyrillic_words
 from langfilter.forms import arial_mon, stand_ins
 from langfilter.text import SPACED_STOPS
 
 _ARIAL_MON_PAIR = re.compile(f"[{arial_mon.LETTERS}]{{2}}")
 # The language may change at a sentence, a clause, a quotation or a cell, but not after an initial.
 _SENTENCE_GAP = re.compile(rf"(?<=[{SPACED_STOPS}…;:|»”)] )(?<![À-ßª¯]\. )|(?=[«“(])|(?<=\t)")
+_SYMBOL = re.compile("[vVθΘ][а-яөү]{3,}")
 _UKRAINIAN_LETTERS = re.compile("(?:(?![ыэъ])[а-яієїґ])+", re.I)
 
 # Likelihoods of being Mongolian. Fitted to the Cyrillic sources, with ө and ү replaced.
@@ -60,7 +62,7 @@ class StandInConverter:
         if not stand_ins.OCCURS.search(line):
             return line
         sentences = _SENTENCE_GAP.split(line)
-        read = list(map(cyrillic_words, sentences))
+        read = [cyrillic_words(stand_ins.WORD.sub(_replace_any, each)) for each in sentences]
         self._context.note([word for words in read for word in words])
         return "".join(
             stand_ins.WORD.sub(_replace, sentence) if self._context.accepts(words) else sentence
@@ -73,13 +75,28 @@ def _new_words(before: str, after: str) -> list[str]:
     return [word for word in cyrillic_words(after) if word not in old]
 
 
+def _replace_any(match: re.Match[str]) -> str:
+    return stand_ins.replace(match[0])
+
+
 def _replace(match: re.Match[str]) -> str:
-    """A Mongolian sentence can quote a Ukrainian name."""
+    """A Mongolian sentence can quote a Ukrainian name, or a symbol with a word as its index."""
     word = match[0]
+    if _SYMBOL.fullmatch(word) and _is_index(word):
+        return word
     could_stay = _UKRAINIAN_LETTERS.fullmatch(word)
     if could_stay and _likelihood(cyrillic_words(word)) < _LEAST_FOR_A_WORD:
         return word
     return stand_ins.replace(word)
+
+
+def _is_index(word: str) -> bool:
+    """
+    >>> _is_index("Vнийт"), _is_index("Vнэн")
+    (True, False)
+    """
+    known = shipped_profile(CYRILLIC_WRITING).weights
+    return word[1:] in known and stand_ins.replace(word).lower() not in known
 
 
 def _likelihood(words: list[str]) -> float:

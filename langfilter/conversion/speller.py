@@ -22,6 +22,7 @@ from langfilter.conversion.words import (
     Form,
     clues_of_text,
     ending,
+    has_old_feminine_g,
     in_house_style,
     neighbour_clues,
     split_gap,
@@ -117,9 +118,11 @@ def _written(word: _Word, spelling: str) -> str | None:
     if word.token == word.gap + spelling:
         return word.token
     if word.gap == SUFFIX_SPACE or (word.gap and spelling[0] == JOINED):
-        return _draw(bare(spelling), word.shape, SUFFIX_SPACE)
-    text = _draw(bare(spelling), word.shape)
-    return text and word.gap + text
+        text = _draw(bare(spelling), word.shape, SUFFIX_SPACE)
+    else:
+        text = _draw(bare(spelling), word.shape)
+        text = text and word.gap + text
+    return None if text and has_old_feminine_g(text) else text  # A second run would change it.
 
 
 def _unspelled(word: _Word) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """The speller's tables, which ``python -m corpora.spelling`` builds."""
 
+import zlib
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,10 @@ APART = "~"
 
 def bare(spelling: str) -> str:
     return spelling.lstrip(JOINED + APART)
+
+
+def fingerprint(letters: str) -> str:
+    return f"{zlib.crc32(letters.encode()):08x}"
 
 
 class KnownWord(NamedTuple):
@@ -41,13 +46,18 @@ class Tables:
 
     @cached_property
     def words(self) -> dict[str, str]:
-        """An KnownWord for each shape."""
+        """A KnownWord for each shape."""
         return self._read("words")
 
     @cached_property
     def letters(self) -> dict[str, str]:
         """A Row of the letter model for each context."""
         return self._read("letters")
+
+    @cached_property
+    def dictionary(self) -> frozenset[str]:
+        """The fingerprints of the spellings that a dictionary has."""
+        return frozenset(self._read("dictionary").get("fingerprints", "").split())
 
     def write(self, name: str, rows: dict[str, str]) -> None:
         lines = "".join(f"{key}\t{rows[key]}\n" for key in sorted(rows))

@@ -33,6 +33,7 @@ class TraditionalConverter:
         self._spell = speller.spell
         self._typist = Typist()
         self._menksoft = MenksoftFinder(speller.lexicon)
+        self._tungaamal = tungaamal.TungaamalConverter()
         self._zcode = _Passages(zcode.SURE_WORD, zcode.FOREIGN_WORD)
         self._unicode = _Passages(_MONGOLIAN_LETTER, _FOREIGN_LETTER)
 
@@ -42,7 +43,7 @@ class TraditionalConverter:
         if self._menksoft.accepts(line):
             line = self._spell(line, MENKSOFT)
         if _LETTER.search(line):
-            line = tungaamal.to_standard_letters(line)
+            line = self._tungaamal(line)
         if _FOREIGN_LETTER.search(line):
             line = self._zcode.convert(line, partial(self._spell, form=ZCODE))
         if _LETTER.search(line):

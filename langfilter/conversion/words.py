@@ -28,6 +28,8 @@ _BODY = f"[{LETTERS}{SELECTORS}{NIRUGU}{JOINER}]"
 _NO_LETTER = re.compile(f"[^{LETTERS}{VOWEL_SEPARATOR}]")
 # An abbreviation, a piece or a lone consonant is typed as it is meant.
 _PART_OF_A_WORD = re.compile(f"[{JOINER}{NIRUGU}]|^[^{VOWELS}]$")
+_OLD_FEMININE_G, _FEMININE_G = f"ᠭ{SELECTORS[2]}", f"ᠭ{SELECTORS[1]}"
+_FEMININE_VOWEL = re.compile("[ᠡᠥᠦ]")
 # Some write the i of a diphthong as y, yi or ii.
 _DIPHTHONG = re.compile(f"(?<=[{VOWELS}])(?<!ᠢ)(?:[ᠶᠢ]ᠢ(?=[^ᠶᠢ])|ᠶ$)")
 
@@ -44,8 +46,17 @@ class Form:
     """Converts the signs of a line, and parts its words."""
 
 
+def has_old_feminine_g(word: str) -> bool:
+    """In a feminine word, older fonts draw a g with the third selector as the feminine one."""
+    return _OLD_FEMININE_G in word and _FEMININE_VOWEL.search(word) is not None
+
+
 def _unicode_shape(word: str) -> str:
-    return "" if len(word) > LONGEST_WORD or _PART_OF_A_WORD.search(word) else shape_of(word)
+    if len(word) > LONGEST_WORD or _PART_OF_A_WORD.search(word):
+        return ""
+    return shape_of(
+        word.replace(_OLD_FEMININE_G, _FEMININE_G) if has_old_feminine_g(word) else word
+    )
 
 
 UNICODE = Form(

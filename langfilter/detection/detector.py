@@ -218,6 +218,8 @@ def _judge_mongolian(dominant: Dominant, match: Match, facts: _Facts) -> Verdict
         return _refused(
             f"the {dominant.script} letters fit a look-alike of Mongolian better", facts
         )
+    if match.is_noise:
+        return _refused("hardly any of its long words is a Mongolian word", facts)
     if not match.is_mongolian:
         return _refused(f"{difference} is over {match.threshold:.3f}", facts)
     within = "at most" if s1 - s2 <= match.threshold else "within one word of"

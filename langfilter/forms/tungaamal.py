@@ -19,6 +19,10 @@ _WORD_WITH_SUFFIXES = re.compile(
 )
 # In Ali Gali the first of the two is a vowel, so no vowel follows it.
 _MARKED = re.compile(f"{_Q}[{SELECTORS}]?[{VOWELS}]|{_G}")
+_SURE = re.compile(f"{_Q}[{SELECTORS}]?[{VOWELS}]|{_G}[{SELECTORS}]?[ᠡᠥᠦ]")
+# The second is also Ali Gali's ka. It is that before a masculine vowel, among other letters of
+# Ali Gali, and where the feminine q and g are typed as usual.
+_SANSKRIT = re.compile(f"{_G}[ᠠᠣᠤ]|[\u1880-\u1887\u188a-\u18aa]|[ᠬᠭ][ᠡᠥᠦ]")
 _OWN_WORD = re.compile(
     f"(?=[{_Q}{_G}{SELECTORS}]*[{LETTERS}])[{LETTERS}{SELECTORS}{SUFFIX_SPACE}{_Q}{_G}]+"
 )
@@ -38,9 +42,21 @@ _RULES = [
 ]
 
 
-def to_standard_letters(text: str) -> str:
+class TungaamalConverter:
     """A word without the two letters cannot be told from Unicode, so it stays."""
-    return _WORD_WITH_SUFFIXES.sub(_convert, text) if _Q in text or _G in text else text
+
+    def __init__(self) -> None:
+        self._is_sure = False
+
+    def __call__(self, line: str) -> str:
+        if _Q not in line and _G not in line:
+            return line
+        self._is_sure = self._is_sure or any(
+            _SURE.search(word) and _OWN_WORD.fullmatch(word)
+            for word in _WORD_WITH_SUFFIXES.findall(line)
+        )
+        is_meant = self._is_sure or not _SANSKRIT.search(line)
+        return _WORD_WITH_SUFFIXES.sub(_convert, line) if is_meant else line
 
 
 def _convert(match: re.Match[str]) -> str:

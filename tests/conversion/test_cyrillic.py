@@ -12,6 +12,9 @@ from tests.conversion.samples import ARIAL_MON, CYRILLIC, OTHERS, STAND_INS
         ("Ä. Áàò ºíººäºð èðñýí. Véné", "Д. Бат өнөөдөр ирсэн. Véné"),
         ("Бvх хvн Київ хотод очсон", "Бүх хүн Київ хотод очсон"),
         ("Єнєєдєр", "Өнөөдөр"),
+        ("Yндсэн хууль. Yvнд: НЭГДYГЭЭР БYЛЭГ", "Үндсэн хууль. Үүнд: НЭГДҮГЭЭР БҮЛЭГ"),
+        ("Yндсэн", "Үндсэн"),
+        ("Vнэн vг ХVV ТVР хэлэв", "Үнэн үг ХҮҮ ТҮР хэлэв"),
         ("Ѳнѳѳдѳр VНЭ єссєн vv?", "Өнөөдөр ҮНЭ өссөн үү?"),
         ("Ìîíãîë õví á¿ð", "Монгол хүн бүр"),
         ("Бvх хvн TV, DVDг vзнэ: V бvлэг, v хэсэг", "Бүх хүн TV, DVDг үзнэ: V бүлэг, v хэсэг"),
@@ -20,6 +23,13 @@ from tests.conversion.samples import ARIAL_MON, CYRILLIC, OTHERS, STAND_INS
 )
 def test_conversions(typed, standard):
     assert to_unicode(typed) == standard
+
+
+@pytest.mark.parametrize(
+    "own", ["ХV", "ХVІ", "ТV5", "МТVгийн", "Vус", "Vнийт", "θтусгал", "Y", "YYYY", "YouTube"]
+)
+def test_latin_and_greek_letters_that_mean_themselves_stay(own):
+    assert to_unicode(f"Бvх хvн {own} гэж бичсэн байна") == f"Бүх хүн {own} гэж бичсэн байна"
 
 
 @pytest.mark.parametrize("gap", [" ", "\n"])

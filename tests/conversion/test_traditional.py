@@ -79,6 +79,26 @@ def test_tungaamal(typed, standard):
     assert respelled(typed) == standard
 
 
+@pytest.mark.parametrize("text", ["Gala", "moŋgol üge Gala čaGra", "Girti gedeg1"])
+def test_the_ka_of_a_sanskrit_word_stays(text):
+    assert respelled(text).count("G") == text.count("G")
+
+
+def test_a_loanword_goes_with_the_tungaamal_before_it():
+    assert "G" not in respelled("medeGe\nGaléréi")
+
+
+@pytest.mark.parametrize("word", ["qereg3tei", "ög3qü", "teg3si", "gedeg3", "sürüg3len"])
+def test_the_third_selector_in_a_feminine_word_means_the_feminine_g(word):
+    converted = to_unicode(f"{LOOSE}\n" * 5 + traditional(word)).split("\n")[-1]
+    assert roman(converted) == word.replace("3", "")
+
+
+@pytest.mark.parametrize("word", ["tolui", "daiburi", "baltag", "qantarqu"])
+def test_a_rare_spelling_that_is_known_stays_after_loose_text(word):
+    assert roman(to_unicode(f"{LOOSE}\n" * 5 + traditional(word))).endswith(f"\n{word}")
+
+
 def test_a_word_that_no_table_has_keeps_harmony():
     assert respelled("semürlajigülsad") == "semürlejigülsed"
 

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -114,6 +115,19 @@ def test_a_text_needs_known_words_as_well_as_the_right_letters():
     text = "ᠪᠷᠰᠲᠯ ᠮᠯᠷᠭ ᠰᠰᠷᠪ ᠯᠮᠲᠷ " * 5
     match = Matcher().match_traditional(text)
     assert (match.beats_rivals, match.is_mongolian) == (True, False)
+
+
+def noise(seed):
+    """Half of its words are so short that they are known."""
+    chance = random.Random(seed)
+    letters = [each for each in texts.TRADITIONAL if each.isalpha()]
+    return " ".join("".join(chance.choices(letters, k=size)) for size in [2, 7] * 30)
+
+
+def test_noise_in_traditional_letters_is_refused_unless_the_threshold_allows_anything():
+    for seed in range(5):
+        assert "long words" in detect_text(noise(seed)).rule
+        assert Detector(mongolian_threshold=9).detect_text(noise(seed)).language == "mn-Mong"
 
 
 def test_a_word_with_a_known_ending_is_not_strange():

@@ -30,6 +30,9 @@ _MOST_LETTERS = 4000
 _MOST_FOREIGN_LETTERS = 0.12
 # Alphabet charts are all one-letter words.
 _LEAST_MEAN_WORD_LENGTH = 2.0
+# Of words this long, 1% of noise is known, a fifth of a word list, and most of running text.
+_LONG_WORD = 5
+_LEAST_LONG_WORDS = 10  # Fewer may all be names.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,8 @@ class Match:
     threshold: float
     against_rivals: float
     """The share of the sampled letters that are Mongolian rather than a look-alike."""
+    is_noise: bool = False
+    """Too few of its long words are known."""
 
     @property
     def s2(self) -> float:
@@ -60,13 +65,15 @@ class Match:
 
     @property
     def is_mongolian(self) -> bool:
-        return self.beats_rivals and self.surplus >= 0
+        return self.beats_rivals and self.surplus >= 0 and not self.is_noise
 
     @property
     def margin(self) -> float:
         """How far other samples would have to differ to change the outcome."""
         if not self.beats_rivals:
             return 0.5 - self.against_rivals
+        if self.is_noise:
+            return 0.0
         return min(self.against_rivals - 0.5, abs(self.surplus) / len(self.words))
 
     @property
@@ -140,7 +147,19 @@ class Matcher:
     def _match(self, writing: Writing, form: str, words: list[str], against_rivals: float) -> Match:
         profile = self.profile(writing)
         matched = list(filter(profile.weights.__contains__, words))
-        return Match(profile, form, words, matched, self.threshold(writing), against_rivals)
+        threshold, is_noise = self.threshold(writing), self._is_noise(writing, words)
+        return Match(profile, form, words, matched, threshold, against_rivals, is_noise)
+
+    def _is_noise(self, writing: Writing, words: list[str]) -> bool:
+        """A laxer threshold lowers this floor too. A user's profile, maybe small, only adds."""
+        long_words = (
+            [word for word in words if len(word) >= _LONG_WORD] if writing.long_floor else []
+        )
+        if len(long_words) < _LEAST_LONG_WORDS:
+            return False
+        own, shipped = self.profile(writing), shipped_profile(writing)
+        known = sum(word in own.weights or word in shipped.weights for word in long_words)
+        return known < min(writing.long_floor, own.s1 - self.threshold(writing)) * len(long_words)
 
 
 def _poll_samples(text: str, vote: Callable[[str], Vote]) -> float:

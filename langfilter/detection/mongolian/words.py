@@ -46,11 +46,22 @@ def cyrillic_words(text: str) -> list[str]:
     >>> cyrillic_words("ЄНЄЄДЄР бvх хүн, very")
     ['өнөөдөр', 'бүх', 'хүн']
     """
-    unstressed = text.lower().replace("\xad", "").replace("\u0301", "")
-    words = " ".join(_CYRILLIC_WORD.findall(unicodedata.normalize("NFC", unstressed)))
+    return _without_stand_ins(" ".join(_CYRILLIC_WORD.findall(_unstressed(text)))).split()
+
+
+def with_cyrillic_keys(text: str) -> str:
+    """Return a text in lower case, with each Cyrillic word replaced by its key."""
+    return _CYRILLIC_WORD.sub(lambda word: _without_stand_ins(word[0]), _unstressed(text))
+
+
+def _unstressed(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower().replace("\xad", "").replace("\u0301", ""))
+
+
+def _without_stand_ins(words: str) -> str:
     for stand_in, letter in _STAND_INS.items():
         words = words.replace(stand_in, letter)
-    return words.split()
+    return words
 
 
 def foreign_letter_share(words: list[str]) -> float:
@@ -70,14 +81,16 @@ class Writing:
     words: Callable[[str], list[str]]
     floor: float
     """The least S2 of a Mongolian text. See docs/accuracy.md for the fit."""
+    long_floor: float = 0.0
+    """The same among its long words. After folding, nearly any one or two letters are a word."""
 
     @property
     def name(self) -> str:
         return self.language if self.form == "unicode" else f"{self.language}-{self.form}"
 
 
-UNICODE = Writing(TRADITIONAL, "unicode", "look-alikes-1", traditional_words, 0.15)
-ZCODE = Writing(TRADITIONAL, "zcode", "shaping-1", zcode_words, 0.15)
+UNICODE = Writing(TRADITIONAL, "unicode", "look-alikes-1", traditional_words, 0.15, 0.08)
+ZCODE = Writing(TRADITIONAL, "zcode", "shaping-1", zcode_words, 0.15, 0.08)
 CYRILLIC_WRITING = Writing(CYRILLIC, "unicode", "stand-ins-1", cyrillic_words, 0.08)
 WRITINGS = (UNICODE, ZCODE, CYRILLIC_WRITING)
 
