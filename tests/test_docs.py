@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from dataclasses import fields
 
 import pytest
@@ -12,7 +13,7 @@ from langfilter.addon.responses import VERDICT_KEY
 from langfilter.addon.settings import DEFAULTS
 from langfilter.corpus.records import Record
 from langfilter.demo import SITE
-from tests.commands import ROOT, kept_paths
+from tests.commands import ROOT, crawl, kept_paths, langfilter
 from tests.examples import (
     TWO_PAGES,
     blocks,
@@ -21,7 +22,7 @@ from tests.examples import (
     run_commands,
     run_library_examples,
 )
-from tests.texts import ENGLISH, MONGOLIAN, page
+from tests.texts import ENGLISH, MENKSOFT, MONGOLIAN, page
 from tests.web import linking
 
 PAGES = [*ROOT.glob("*.md"), ROOT / "corpora" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -36,12 +37,14 @@ HEADLINES = {
     "Kanji-only Japanese lines": [("Kanji-only lines of main content: ja", n) for n in (2, 5)],
     "Kanji-only Chinese lines": [("Kanji-only lines of main content: Ch", n) for n in (2, 5)],
     "Main text of Japanese": [("ja-mn | 70 | langfilter", 5), ("ja-mn | 70 | trafilatura", 5)],
-    "Main text of English": [("wcxb-dev | 274 | lang", 5), ("wcxb-dev | 274 | trafilatura", 5)],
+    "Main text of English": [(f"wcxb-dev | 1358 | {tool}", 5) for tool in ("lang", "traf")],
     "Menksoft words": [("Spelling | Menksoft", 3)],
     "Loosely spelled words": [("Restored | CMiLBench", 3)],
     "Fetches kept": [("Steering", 1)],
     "CPU for a verdict, on a mix": [("The web mix", 3)],
     "CPU for a verdict, on all": [("All pages", 3)],
+    "CPU of a plain spider with the add-on, on Ja": [("Japanese pages", n) for n in (2, 3)],
+    "CPU of a plain spider with the add-on, on En": [("English pages", n) for n in (2, 3)],
     "CPU for a crawled page": [("`langfilter crawl", 2)],
 }
 
@@ -50,7 +53,9 @@ def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/judging.md", "docs/conversion.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/judging.md", "docs/conversion.md", "docs/search.md"]
+)
 def test_library_examples(name):
     run_library_examples(read(name))
 
@@ -74,7 +79,7 @@ def test_the_readme_shows_what_its_commands_print(serve, tmp_path):
 
 
 def test_each_figure_in_the_readme_is_that_of_its_page():
-    text = re.sub(r"```.*?```|Python 3[\d. to]*", "", read("README.md"), flags=re.S)
+    text = re.sub(r"```.*?```|(Python|Scrapy) \d[\d. to]*", "", read("README.md"), flags=re.S)
     expected = []
     for label, name in re.findall(r"^\| \[([^]]*)\]\((docs/[^)#]*).*\| .*\d.*\|$", text, re.M):
         [cells] = [cells for start, cells in HEADLINES.items() if label.startswith(start)]
@@ -83,6 +88,11 @@ def test_each_figure_in_the_readme_is_that_of_its_page():
             expected.append(row.split("|")[column + 1].strip())
     assert FIGURE.findall(text) == expected
     assert len(expected) == sum(map(len, HEADLINES.values()))
+
+
+def test_the_readme_names_the_lowest_scrapy():
+    [lowest] = re.findall(r'"scrapy>=([\d.]+)', read("pyproject.toml"))
+    assert f"Scrapy {lowest} or later" in read("README.md")
 
 
 def test_the_changelog_and_the_stored_samples_have_this_release():
@@ -99,6 +109,26 @@ def test_the_whole_job(serve, tmp_path):
     offline = {"HF_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
     printed = python("-c", loading + "print(corpus[0]['lang'])", cwd=tmp_path, **offline)
     assert printed == "mn-Cyrl\n"
+
+
+def test_the_search_index_follows_the_site(serve, tmp_path):
+    manual = read("docs/search.md")
+    first, later = (shlex.split(block)[1:] for block in blocks(manual, "text"))
+    [recipe] = blocks(manual, "python")
+    opted_out = '<meta name="robots" content="noai">'
+    site = serve({"/": linking(ENGLISH, "/a", "/b"), "/a": page(opted_out + MENKSOFT * 12)})
+    site.pages["/b"] = page(MONGOLIAN * 4)
+
+    def found(query):
+        return python("-c", recipe, query, cwd=tmp_path).replace(site.url, "").split()
+
+    crawl(tmp_path / "out", site.url, lang="mn")
+    langfilter(*first, cwd=tmp_path, check=True)
+    assert (found("ᠮᠤᠩᠭᠤᠯ ᠨᠤᠮ"), found('"ХVРТЭЛ'), found("хуртэл")) == (["/a"], ["/b"], [])
+    site.pages["/a"] = site.pages.pop("/b")
+    crawl(tmp_path / "out", site.url, "--refresh", 0, lang="mn")
+    langfilter(*later, cwd=tmp_path, check=True)
+    assert (found("ᠮᠣᠩᠭᠣᠯ"), found("хүртэл")) == ([], ["/a"])
 
 
 def test_the_reference_has_every_setting_with_its_default():

@@ -70,9 +70,8 @@ def read_pdf(body: bytes, seconds: float = MOST_SECONDS) -> PdfPage:
     """No content makes it raise. It waits for the process, so a crawl calls it in a thread."""
     if len(body) > PDF_SIZE_LIMIT:
         return PdfPage(unread=Unread.TOO_LARGE)
-    if (
-        _END not in body[-_ROOM_AFTER:]
-    ):  # pdfium opens some cut files, and then gives a part of them.
+    # pdfium opens some cut files, and then gives a part of them.
+    if _END not in body[-_ROOM_AFTER:]:
         return PdfPage(unread=Unread.CUT)
     paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     try:

@@ -6,6 +6,7 @@ from hypothesis import given, strategies
 from langfilter import search_key
 from tests.conversion.roman import traditional
 from tests.conversion.samples import LOOSE, MANCHU, MENKSOFT, STANDARD, ZCODE
+from tests.examples import python
 
 
 @pytest.mark.parametrize("text", [MENKSOFT, ZCODE, LOOSE], ids=ascii)
@@ -34,6 +35,11 @@ def test_traditional_words_are_ascii_and_apart_from_their_neighbours():
     key = search_key(f"PDF{traditional('nom-un')}᠃ ᠑᠙{MANCHU}")
     assert re.fullmatch(r"pdf 0nom 0on[ a-z0-9]+", key)
     assert "19" in key.split()
+
+
+def test_it_loads_no_scrapy():
+    code = "import langfilter, sys; langfilter.search_key('ном'); print('scrapy' in sys.modules)"
+    assert python("-c", code, cwd=None) == "False\n"
 
 
 def test_cyrillic():
