@@ -33,6 +33,7 @@ _ADVICE = {
     "render failed": "the browser could not show the pages, and report.html says why",
     "rendered in part": "the site's own requests failed, so run the same command again later",
     NEEDS_JAVASCRIPT: "crawl with --render, which runs each page's scripts",
+    Unread.NOT_ASKED: "give --pdf, which reads the PDFs",
 }
 
 
@@ -112,6 +113,8 @@ def _why_empty(stats: Stats, backlog: Backlog, has_rendered: bool) -> str:
     causes = [*stats.errors]
     if NEEDS_JAVASCRIPT in stats.dropped and not has_rendered:
         causes.append(NEEDS_JAVASCRIPT)
+    if Unread.NOT_ASKED in stats.dropped and not stats.seen:
+        causes.append(Unread.NOT_ASKED)
     fitting = (text for key, text in _ADVICE.items() if any(key in cause for cause in causes))
     usual = "check --lang and the inputs; `langfilter explain` shows why a page was refused"
     advice = usual if stats.seen and NEEDS_JAVASCRIPT not in causes else next(fitting, usual)

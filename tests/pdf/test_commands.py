@@ -108,6 +108,7 @@ def test_filter_counts_them_and_reads_them_when_asked(out, tmp_path):
     (tmp_path / "b.pdf").write_bytes(pdf(japanese(3), padding=SIZE_LIMIT))
     first = langfilter("filter", tmp_path / "a.warc", tmp_path / "b.pdf", "--lang", "ja", "-o", out)
     assert "Left, PDF: 3." in first.stdout
+    assert "Next: give --pdf" in first.stderr
     assert "PDF: cut (1)" in langfilter(*advised(first, "To read them")).stdout
     assert [record["text"] for record in records(out)] == [japanese(1), japanese(3)]
 
