@@ -34,6 +34,7 @@ _LONGEST_LABEL = 10
 _MOST_BESIDE_DATE = 60
 _DAYS_IN_A_LIST = 3
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 4, 8
+_LONGEST_BYLINE = 8  # Blocks.
 
 
 def published_on(document: Document, headline: Block | None, content: list[Block]) -> str:
@@ -96,8 +97,12 @@ def _datelines(
     top, end = blocks.index(headline or content[0]), blocks.index(content[-1])
     near = [*range(top - _BLOCKS_BEFORE, top + _BLOCKS_AFTER)]
     near.sort(key=lambda index: index - top if index >= top else 2 * (top - index))
+    # The content may run on into the words of a byline. On a WordPress block theme, that hid the
+    # date of 56 of 100 posts.
+    texts = (block for block in reversed(content) if block.prose or block.is_sentence)
+    text_end = max(blocks.index(next(texts, content[-1])), end - _LONGEST_BYLINE)
     lines: list[tuple[Block, date | None]] = []
-    for index in dict.fromkeys([*near, *range(end - _BLOCKS_BEFORE, end + _BLOCKS_BEFORE)]):
+    for index in dict.fromkeys([*near, *range(text_end - _BLOCKS_BEFORE, end + _BLOCKS_BEFORE)]):
         block = blocks[index] if 0 <= index < len(blocks) else None
         if not block or not (day := _day_of(block, block is headline)):
             continue

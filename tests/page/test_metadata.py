@@ -2,7 +2,7 @@ import pytest
 
 from langfilter import read_page
 from langfilter.robots import directives
-from tests.texts import JAPANESE, page
+from tests.texts import JAPANESE, japanese, page
 
 SITE = '<meta property="og:site_name" content="山田新聞">'
 
@@ -123,6 +123,14 @@ def test_numbers_in_words(line, day):
 )
 def test_only_an_articles_own_footer_dates_it(footer, day):
     assert read(f"<article><h1>図書館</h1><p>{JAPANESE}</p>{footer}2009.04.01").published == day
+
+
+def test_a_byline_under_the_text_whose_words_are_blocks_of_their_own():
+    byline = "Posted", "May 3, 2024", "in", "News", "by", "Aoki", "Tags:", "Books"
+    text = "".join(f"<p>{line}</p>" for line in (*map(japanese, range(10)), *byline))
+    page = read(f"<main><h1>図書館</h1>{text}</main>")
+    assert page.text.endswith("Books")
+    assert page.published == "2024-05-03"
 
 
 def test_a_list_of_news_has_no_day_of_its_own():
