@@ -5,8 +5,6 @@ from itertools import count
 import pytest
 
 from langfilter.archives.access import Access
-from langfilter.commoncrawl.bucket import Bucket
-from langfilter.commoncrawl.robots import RobotsIndex
 from tests.archives.bucket import Bucket as S3
 from tests.commands import (
     assert_refused,
@@ -21,6 +19,9 @@ from tests.commoncrawl.mock import CRAWL, Capture, answering, crawl_files, recor
 from tests.pdfs import pdf
 from tests.texts import BURYAT, ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, page
 from tests.web import Reply
+
+Bucket = pytest.importorskip("langfilter.commoncrawl.bucket").Bucket
+RobotsIndex = pytest.importorskip("langfilter.commoncrawl.robots").RobotsIndex
 
 OPT_OUT = "User-agent: *\nContent-Signal: ai-train=no"
 

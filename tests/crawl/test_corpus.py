@@ -188,12 +188,17 @@ def test_scrapy_crawl_runs_the_same_spider(serve, out):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 def test_a_terminal_gets_a_live_display(serve, out):
-    site = serve(chain(8))
+    site = serve(chain(200))
     reader, writer = os.openpty()
-    arguments = crawl_arguments(out, site.url + "/0", "--delay", 0.2)
-    subprocess.run(command(*arguments), stderr=writer, env=environment(TERM="xterm"), check=True)
-    shown = os.read(reader, 1 << 16).decode()
-    for word in ("\x1b[", "fetched", "rate", "queue", "best hosts", f":{site.server_port}"):
+    arguments = command(*crawl_arguments(out, site.url + "/0", "--delay", 0.2))
+    host, shown = f":{site.server_port}".encode(), b""
+    with subprocess.Popen(arguments, stderr=writer, env=environment(TERM="xterm")) as process:
+        os.close(writer)
+        while host not in shown and (more := os.read(reader, 1 << 16)):
+            shown += more
+        process.kill()
+    os.close(reader)
+    for word in (b"\x1b[", b"fetched", b"rate", b"queue", b"best hosts", host):
         assert word in shown
 
 
