@@ -98,6 +98,8 @@ class CrawlDisplay:
         self._warnings = _Warnings()
         if shows_warnings:
             logging.getLogger("langfilter").addHandler(self._warnings)
+        # Rich replaces sys.stderr while it draws, and older releases then deny the terminal.
+        self._is_live = sys.stderr.isatty()
         self._live = Live(console=console(sys.stderr), auto_refresh=False, transient=True)
         self._recent = deque([(0.0, 0)], maxlen=_RATE_TICKS)
         self._logged_at = -_LOG_EVERY
@@ -115,7 +117,7 @@ class CrawlDisplay:
         }
         errors = f"errors: {listed(progress.errors.items())}" if progress.errors else ""
         errors = " ".join(filter(None, [errors, progress.outage]))
-        if sys.stderr.isatty():
+        if self._is_live:
             hosts = table(["best hosts", "kept", "fetched"], progress.best_hosts)
             self._live.start()
             shown = Group(table(counts, [counts.values()]), "", hosts, Text(inert(errors)))

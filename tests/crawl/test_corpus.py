@@ -194,12 +194,13 @@ def test_a_terminal_gets_a_live_display(serve, out):
     host, shown = f":{site.server_port}".encode(), b""
     with subprocess.Popen(arguments, stderr=writer, env=environment(TERM="xterm")) as process:
         os.close(writer)
-        while host not in shown and (more := os.read(reader, 1 << 16)):
-            shown += more
+        while shown.count(host) < 3:
+            shown += os.read(reader, 1 << 16)
         process.kill()
     os.close(reader)
-    for word in (b"\x1b[", b"fetched", b"rate", b"queue", b"best hosts", host):
+    for word in (b"\x1b[", b"fetched", b"rate", b"queue", b"best hosts"):
         assert word in shown
+    assert b", fetched" not in shown  # The plain line is for logs.
 
 
 @pytest.mark.parametrize(
