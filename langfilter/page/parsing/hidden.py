@@ -1,10 +1,10 @@
-"""Which elements a page hides from its readers, and which keep their line breaks."""
+"""Which elements a page hides from its readers, and how its styles lay out the others."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 _HIDING_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|clip\s*:\s*rect\(\s*[01]"
@@ -12,6 +12,7 @@ _HIDING_STYLE = re.compile(
     re.I,
 )
 _LINE_KEEPING_STYLE = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)", re.I)
+_GAP_STYLE = re.compile(r"(?:^|[;\s])(?:column-)?gap\s*:\s*[0.]*[1-9]", re.I)
 LINE_KEEPING_CLASSES = re.compile(r"pre-?(?:wrap|line)|whitespace-pre")
 
 _HIDING_CLASSES = frozenset(
@@ -29,16 +30,18 @@ _LONGEST_STYLE_SHEET = 3000
 _CLASS_SELECTOR = re.compile(r"\s*\.([\w-]+)\s*")
 
 
-def styled_elements(root: Element) -> tuple[set[Element], set[Element]]:
-    """Return the elements that their own attributes hide, and those that keep line breaks."""
-    hidden, keeping_lines = set(), set()
+def styled_elements(root: Element) -> tuple[set[Element], set[Element], set[Node]]:
+    """Return what attributes hide, what keeps its line breaks, and what has a gap before it."""
+    hidden, keeping_lines, set_apart = set(), set(), set[Node]()
     for element in root.select("[style], [hidden]"):
         style = element.attr("style") or ""
         if element.attr("hidden") is not None or _HIDING_STYLE.search(style):
             hidden.add(element)
         if _LINE_KEEPING_STYLE.search(style):
             keeping_lines.add(element)
-    return hidden, keeping_lines
+        if "gap" in style and _GAP_STYLE.search(style):
+            set_apart.update(element)
+    return hidden, keeping_lines, set_apart
 
 
 def classes_hidden_by(style_sheets: Iterable[str]) -> set[str]:

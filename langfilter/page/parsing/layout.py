@@ -61,7 +61,7 @@ class _Reader:
     def __init__(self, root: Element, hiding_classes: set[str]) -> None:
         self._root = root
         self._hiding_classes = hiding_classes
-        self._hidden, self._keeping_lines = styled_elements(root)
+        self._hidden, self._keeping_lines, self._set_apart = styled_elements(root)
         self._stand_ins = stand_ins(root)
         self._gaps: dict[Element, int] = {}
         self._box = Box("html")
@@ -128,6 +128,8 @@ class _Reader:
             return self._open_special(element, tag, classes)
         if classes and not self._pieces:
             self._names = classes
+        if self._set_apart and self._pieces and element in self._set_apart:
+            self._pieces.append(" ")
         if element in self._keeping_lines:
             self._pieces.append(element.text.replace("\n", LINE_BREAK))
             return False

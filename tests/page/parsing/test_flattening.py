@@ -45,6 +45,14 @@ def test_cells_stay_in_their_columns(rows, lines):
     assert text_of(f"<table><tr><th>a<th>b<th>c{rows}</table>").split("\n")[1:] == lines
 
 
+@pytest.mark.parametrize(
+    ("style", "text"),
+    [("gap: 5px", "Эх хэл"), ("column-gap:.3em", "Эх хэл"), ("gap:0", "Эххэл"), ("", "Эххэл")],
+)
+def test_a_gap_between_elements_parts_their_words(style, text):
+    assert text_of(f'<h1 style="display:flex;{style}"><span>Эх</span><b>хэл</b></h1>') == text
+
+
 def test_a_huge_span_makes_no_huge_text():
     assert len(text_of(f"<table><tr><th>a<th>b{'<tr><td colspan=99999>1<td>2' * 9}</table>")) < 100
 
