@@ -96,7 +96,8 @@ def title_of(document: Document, headline: Block | None, content: list[Block]) -
     if document.has_boilerplate:
         rank = min([block.box.tag for block in content if block.is_heading], default="")
         opening = (x for x in content[:2] if x.is_heading and x.box.tag <= max(rank, "h3"))
-        if block := headline or next(opening, None):
+        # An h1 that was not taken as the headline is most likely the site's name.
+        if block := headline or min(opening, key=lambda x: x.box.tag == "h1", default=None):
             return _without_additions(block.text, document.title)
     site, separators = _site_key(document), list(_SEPARATOR.finditer(document.title))
     if site and separators:

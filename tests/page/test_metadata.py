@@ -1,6 +1,7 @@
 import pytest
 
 from langfilter import read_page
+from langfilter.page.headline import title_of
 from langfilter.robots import directives
 from tests.texts import JAPANESE, japanese, page
 
@@ -40,6 +41,11 @@ def read(body, title=""):
 )
 def test_title(title, body, expected):
     assert read(f"{body}<p>{JAPANESE}", title).title == expected
+
+
+def test_the_sites_name_is_no_title_even_if_it_was_kept_as_content():
+    document = read(f"<h1>町の日記</h1><h3>図書館</h3><p>{JAPANESE}", "町の日記").document
+    assert title_of(document, None, document.layout.blocks) == "図書館"
 
 
 @pytest.mark.parametrize(
