@@ -20,6 +20,7 @@ _MARKUP = re.compile(r"</[a-zA-Z][a-zA-Z0-9]*>|<(?:br|p|img)\b|&(?:#\w+|amp|nbsp
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.I)
 _JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"')
 _IDENTIFIER = re.compile(r"[!-~]*[\d_/:@=][!-~]*|[a-z]+(?:[-.][a-z]+)+")
+_NUMBERING = re.compile(r"[\d. ]+")  # Its last dot looks like the end of a sentence.
 
 _CJK = re.compile(f"[{letters_of(Script.CJK)}]")
 # A word of a name starts with a capital, in the scripts that have them.
@@ -71,7 +72,8 @@ def _strings_in(piece: str) -> Strings:
             found.labels.append(line)
             continue
         for _, run in groupby(filter(None, sentences(line)), str.isascii):
-            found.passages.append(" ".join(run))
+            if not _NUMBERING.fullmatch(passage := " ".join(run)):
+                found.passages.append(passage)
     return found
 
 

@@ -26,6 +26,7 @@ def language(page_text, *values):
         ([JAPANESE, CHINESE], "ja"),
         ([JAPANESE + ENGLISH], "ja"),
         ([JAPANESE, ENGLISH * 4], None),
+        (["10.11.12." * 10 + " いつ公開するのですか。"], "ja"),
         ([f"{CHINESE}\n" * 300 + f"{JAPANESE}\n" * 40], None),
         ([f"{CHINESE}\n" * 200 + f"{JAPANESE}\n" * 200], "ja"),
         (
