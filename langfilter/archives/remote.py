@@ -30,7 +30,7 @@ _T = TypeVar("_T")
 class DownloadFailed(Exception):
     def __init__(self, error: Exception) -> None:
         super().__init__(_cause(error))
-        self.is_missing = isinstance(error, FileNotFoundError)
+        self.is_missing = _is_missing(error)
 
 
 class _Changed(Exception):
@@ -117,10 +117,15 @@ def file_system(url: str) -> Any:
         if _is_http(url):
             from aiohttp import ClientTimeout
 
-            # The default limits the whole download to five minutes.
-            timeout = ClientTimeout(sock_connect=_SILENCE, sock_read=_SILENCE)
-            # Offsets must count the bytes as they are sent.
-            options = {"timeout": timeout, "auto_decompress": False, "trust_env": True}
+            options = {
+                # The default limits the whole download to five minutes.
+                "timeout": ClientTimeout(sock_connect=_SILENCE, sock_read=_SILENCE),
+                # Offsets must count the bytes as they are sent.
+                "auto_decompress": False,
+                # Left to fsspec, a 404 is raised with its connection still open.
+                "raise_for_status": True,
+                "trust_env": True,
+            }
             return fsspec.filesystem("http", client_kwargs=options)
         if (scheme := url.partition(":")[0].lower() if is_url(url) else "file") == "s3":
             import_module("s3fs")
@@ -231,8 +236,13 @@ def _is_final(error: Exception) -> bool:
     return isinstance(error, FileNotFoundError | PermissionError | ValueError | _Changed | EOFError)
 
 
+def _is_missing(error: Exception) -> bool:
+    status = getattr(error, "status", None)
+    return isinstance(error, FileNotFoundError) or status == HTTPStatus.NOT_FOUND
+
+
 def _cause(error: Exception) -> str:
-    if isinstance(error, FileNotFoundError):
+    if _is_missing(error):
         return "there is no such file"
     if status := getattr(error, "status", None):
         return f"HTTP {status}"

@@ -18,7 +18,7 @@ from tests.commands import (
 from tests.commoncrawl.mock import CRAWL, Capture, answering, crawl_files, record_hits
 from tests.pdfs import pdf
 from tests.texts import BURYAT, ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, page
-from tests.web import Reply
+from tests.web import Raw, Reply
 
 Bucket = pytest.importorskip("langfilter.commoncrawl.bucket").Bucket
 RobotsIndex = pytest.importorskip("langfilter.commoncrawl.robots").RobotsIndex
@@ -222,6 +222,11 @@ def test_a_refusal_that_lasts_ends_the_run(serve, out, headers, limit, words):
 def test_a_crawl_that_cannot_be_used(serve, out, crawl, words):
     site = serve(fallback=answering(crawl_files(PAGES, without=["content_languages"])))
     assert_refused(harvest(site.url, out, crawls=[crawl]), crawl, words)
+
+
+def test_an_error_page_that_is_still_coming_adds_nothing_to_the_message(serve, out):
+    site = serve(fallback=Raw(b"HTTP/1.1 404 Not Found\r\nContent-Length: 9\r\n\r\n", closes=False))
+    assert_refused(harvest(site.url, out), "no crawl")
 
 
 def test_a_server_without_ranges(serve, out):
