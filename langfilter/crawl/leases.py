@@ -139,7 +139,8 @@ class Leases:
         self._folder.count_error(lease.url, label, detail, fetched=is_fetched)
         self.log(attempt, cause, detail, logging.INFO)
         del self._open[attempt.number]
-        self._frontier.fail(lease, failure, cause, retry_after)
+        is_pdf = attempt.may_be_pdf and self._run.options.pdf
+        self._frontier.fail(lease, failure, cause, retry_after, is_pdf=is_pdf)
 
     def redirect_robots(self, attempt: Attempt, target: str | None) -> None:
         self.log(attempt, Outcome.REDIRECT, target or _NO_TARGET)

@@ -235,8 +235,20 @@ class Frontier:
 
         self._scheduler.settle(lease, take_in)
 
-    def fail(self, lease: Lease, failure: Failure, cause: str, retry_header: str = "") -> None:
+    def fail(
+        self,
+        lease: Lease,
+        failure: Failure,
+        cause: str,
+        retry_header: str = "",
+        *,
+        is_pdf: bool = False,
+    ) -> None:
+        """:param is_pdf: It is noted, since the next try of a PDF gets more time."""
+
         def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
+            if is_pdf:
+                entry = entry._replace(is_pdf=True)
             self._wait(changes, host, "Retry-After", retry_after(retry_header, changes.now))
             if failure == Failure.NO_ANSWER:
                 host.timing.note_speed(is_prompt=False)

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shlex
+import time
 
 import pytest
 
@@ -64,6 +65,19 @@ def test_the_advised_command_picks_them_up_in_a_finished_folder(serve, out):
         "/bare": (japanese(3), ""),
     }
     assert kept["/a.pdf"]["title"] == "便り"
+
+
+def test_a_slow_file_gets_more_time_once_its_headers_have_shown_a_pdf(serve, out):
+    body = pdf(japanese(1))
+
+    def slowly():
+        yield body[:100]
+        time.sleep(3)
+        yield body[100:]
+
+    site = serve({"/get?id=1": lambda hit: served(slowly())})
+    crawl(out, f"{site.url}/get?id=1", "--pdf", "-s", "DOWNLOAD_TIMEOUT=2")
+    assert kept_paths(out) == ["/get?id=1"]
 
 
 def test_a_refresh_keeps_them_current_and_loses_none(serve, out):
