@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
 from langfilter.archives.dates import parse_date
@@ -12,7 +13,7 @@ from langfilter.archives.formats.http import reason_to_skip
 from langfilter.archives.formats.rows import item_of
 from langfilter.archives.sources import Damage, Item, Source, file_state
 from langfilter.corpus.copies import Copies
-from langfilter.corpus.logs import COPY_LOG, read_gone
+from langfilter.corpus.logs import COPY_LOG, GONE_LOG, read_gone
 from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, needs_javascript
 from langfilter.corpus.shards import read_shard, shards_of
 from langfilter.errors import LangfilterError
@@ -63,13 +64,28 @@ def read_stored(
     corpus: StoredCorpus, on_read: Callable[[int], None] | None, *, with_copies: bool
 ) -> Iterator[Item | Damage]:
     """:param with_copies: Also yield the other URLs that showed the text of a record."""
-    gone_at = {note["id"]: note["gone_at"] for note in read_gone(corpus.folder)}
+    gone_at = _gone_times(corpus.folder, _state_of(corpus.folder / GONE_LOG))
     for item in _pages(corpus, on_read) if corpus.archives else _records(corpus, with_copies):
         if isinstance(item, Item) and gone_at and (gone := gone_at.get(url_id(item.url))):
             fetched_at = _time_of(item)
             if not fetched_at or timestamp(fetched_at) <= gone:
                 item.left_out = GONE
         yield item
+
+
+def _state_of(log: Path) -> object:
+    return file_state(log) if log.exists() else None
+
+
+# Each shard of a folder needs its logs. They are read again only if their state has changed.
+@lru_cache(maxsize=1)
+def _gone_times(folder: Path, state: object) -> dict[str, str]:
+    return {note["id"]: note["gone_at"] for note in read_gone(folder)}
+
+
+@lru_cache(maxsize=1)
+def _copies(folder: Path, state: object) -> Copies:
+    return Copies([folder])
 
 
 def _pages(corpus: StoredCorpus, on_read: Callable[[int], None] | None) -> Iterator[Item | Damage]:
@@ -108,7 +124,9 @@ def _is_newer(record: Item, captured_at: datetime | None) -> bool:
 
 
 def _records(corpus: StoredCorpus, with_copies: bool) -> Iterator[Item | Damage]:
-    copies = Copies([corpus.folder] if with_copies else [])
+    copies = Copies([])
+    if with_copies:
+        copies = _copies(corpus.folder, _state_of(corpus.folder / COPY_LOG)).from_the_start()
     for shard in corpus.shards:
         try:
             for number, (record, _) in enumerate(read_shard(Path(shard.name)), 1):

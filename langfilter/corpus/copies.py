@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from langfilter.corpus.logs import COPY_LOG, read_log
 from langfilter.corpus.records import STORED_TEXT, Record, completed, exact_digest
@@ -20,15 +21,25 @@ def is_copy(record: Record) -> bool:
 
 
 class Copies:
-    """The copy logs of some folders. Only the place of each line is kept in memory."""
+    """The copy logs of some folders. Only the place of each line is kept in memory.
+
+    Each copy is given once.
+    """
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._logs = [folder / COPY_LOG for folder in folders]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
         """By the digest of the text that the lines name, or by "" if they hold it."""
+        self._given: set[str] = set()
         for number, log in enumerate(self._logs):
             for offset, line in read_log(log):
                 self._places["" if line["text"] else line[STORED_TEXT]].append((number, offset))
+
+    def from_the_start(self) -> Self:
+        """Return the same copies with none given yet, without reading the logs again."""
+        fresh = copy(self)
+        fresh._given = set()
+        return fresh
 
     def after(self, records: Iterable[Record]) -> Iterator[Record]:
         """Yield each record, and then the copies of its text, with that text filled in."""
@@ -36,18 +47,21 @@ class Copies:
             text = record["text"]
             yield record
             if self._places:
-                for copy in self._take(exact_digest(text).hex()):
-                    yield copy | {"text": text}
+                for line in self._take(exact_digest(text).hex()):
+                    yield line | {"text": text}
 
     def with_own_text(self) -> Iterator[Record]:
         return self._take("")
 
     def without_text(self) -> Iterator[Record]:
         """Yield the copies of the texts that no record has had, as when a shard was moved away."""
-        for digest in [digest for digest in self._places if digest]:
+        for digest in filter(None, self._places):
             yield from self._take(digest)
 
     def _take(self, digest: str) -> Iterator[Record]:
-        for number, offset in self._places.pop(digest, ()):
+        if digest in self._given or digest not in self._places:
+            return
+        self._given.add(digest)
+        for number, offset in self._places[digest]:
             _, line = next(read_log(self._logs[number], offset))
             yield completed(line)

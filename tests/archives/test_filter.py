@@ -10,6 +10,7 @@ import pytest
 from langfilter.archives.filter import ArchiveFilter
 from langfilter.archives.inputs import find_inputs
 from langfilter.archives.run import FilterRun
+from langfilter.corpus import copies
 from langfilter.corpus.folder import OutputFolder
 from langfilter.corpus.records import completed
 from langfilter.corpus.stats import Stats
@@ -121,6 +122,24 @@ def stored(tmp_path):
 
         folder.add_page = add
         yield folder
+
+
+def test_the_logs_of_a_folder_are_read_once_for_all_its_shards(stored, monkeypatch):
+    for number in range(9):
+        stored.add_page(number)
+        stored.add_page(f"{number}/alias", japanese(number))
+    whole_reads, read_log = [], copies.read_log
+
+    def counting(log, start=None):
+        whole_reads.append(start is None)
+        return read_log(log, start or 0)
+
+    monkeypatch.setattr(copies, "read_log", counting)
+    assert len(list(stored.path.glob("corpus/*"))) > 2
+    assert (len(sift(stored.path)[0]), sum(whole_reads)) == (18, 1)
+    assert len(sift(stored.path)[0]) == 18
+    stored.add_page("new/alias", japanese(0))
+    assert len(sift(stored.path)[0]) == 19
 
 
 def test_an_output_folder_with_compressed_shards_keeps_its_fields(stored):
