@@ -171,6 +171,7 @@ def held_out(folder: Path, sources: list[Source], speeds: list[list[str]]) -> It
     loose = loosen(" ".join(texts_of(sources, "meco")[0].split()[:60]), random.Random(0))
     yield dictionary_words_kept(dictionary, loose, shipped_speller())
     counted, outlines = spelling.count_sources(sources)
+    menksoft_codes = in_menksoft(sources)
     for part, (restored, kept) in HELD_OUT.items():
         chance = random.Random(0)
         texts = texts_of(sources, part)
@@ -186,7 +187,7 @@ def held_out(folder: Path, sources: list[Source], speeds: list[list[str]]) -> It
             ]:
                 got = (spellings(Converter(speller).convert(text)) for text in given)
                 yield score(f"{name}: {part}", zip(map(spellings, clean), got, strict=True), floor)
-            yield from search(part, clean, speller, in_menksoft(sources))
+            yield from search(part, clean, speller, menksoft_codes)
 
 
 def texts_of(sources: list[Source], part: str) -> list[str]:

@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+from benchmarks.data import data_folder
 from langfilter.corpus.recording import Capture, Dropped, record_or_drop
 from langfilter.detection.detector import Detector
 from langfilter.languages import ALL
@@ -49,4 +50,4 @@ def main(data: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main(data_folder()))

@@ -62,7 +62,7 @@ class StandInConverter:
         if not stand_ins.OCCURS.search(line):
             return line
         sentences = _SENTENCE_GAP.split(line)
-        read = [cyrillic_words(stand_ins.WORD.sub(_replace_any, each)) for each in sentences]
+        read = [cyrillic_words(stand_ins.replace_in_words(each)) for each in sentences]
         self._context.note([word for words in read for word in words])
         return "".join(
             stand_ins.WORD.sub(_replace, sentence) if self._context.accepts(words) else sentence
@@ -73,10 +73,6 @@ class StandInConverter:
 def _new_words(before: str, after: str) -> list[str]:
     old = set(cyrillic_words(before))
     return [word for word in cyrillic_words(after) if word not in old]
-
-
-def _replace_any(match: re.Match[str]) -> str:
-    return stand_ins.replace(match[0])
 
 
 def _replace(match: re.Match[str]) -> str:

@@ -45,7 +45,7 @@ def key_with(converter: Converter, text: str) -> str:
     text = _with_vowels_joined(converter.convert(_with_vowels_joined(text)))
     text = _PASSAGE.sub(_traditional_keys, text.translate(_DIGITS))
     # A query of one word is too short to be converted, so its stand-ins go whatever its language.
-    text = stand_ins.WORD.sub(lambda word: stand_ins.replace(word[0]), text)
+    text = stand_ins.replace_in_words(text)
     return with_cyrillic_keys(unicodedata.normalize("NFKC", text).casefold())
 
 

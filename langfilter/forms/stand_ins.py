@@ -36,3 +36,12 @@ def replace(word: str) -> str:
     ('Өнөөдөр', 'бүх', 'Үнэ')
     """
     return word.translate(_TABLE)
+
+
+def replace_in_words(text: str) -> str:
+    """Replace the stand-ins of every ``WORD``, whatever language the text is in.
+
+    >>> replace_in_words("бvх video")
+    'бүх video'
+    """
+    return WORD.sub(lambda word: replace(word[0]), text)

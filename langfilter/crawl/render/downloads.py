@@ -66,8 +66,8 @@ class Rendering:
         """Return the page as its scripts leave it, and the URL that they move on to, if any."""
         failed: list[str] = []
         answer = partial(self._answer, run, url, failed)
-        rendered = await self._renderer.render(url, page, answer, self._share_cookies(url))
-        self._share_cookies(url, rendered.cookies)
+        rendered = await self._renderer.render(url, page, answer, self._cookies_for(url))
+        self._take_cookies(url, rendered.cookies)
         page = Page(rendered.html, "text/html; charset=utf-8")
         if rendered.moved_to or not needs_javascript(page):  # An empty page may need any of them.
             failed = [each for each in failed if is_own_content(url, each)]
@@ -78,17 +78,18 @@ class Rendering:
     async def close(self) -> None:
         await self._renderer.close()
 
-    def _share_cookies(self, page_url: str, changes: Iterable[Cookie] = ()) -> list[Cookie]:
-        """Take in what a page's scripts have set, and return what they may read."""
-        if not (jars := self._crawler.get_downloader_middleware(SiteCookies)):
-            return []
-        jars.take_from_scripts(page_url, changes)
-        return jars.for_scripts(page_url)
+    def _take_cookies(self, page_url: str, set_by_scripts: Iterable[Cookie]) -> None:
+        if jars := self._crawler.get_downloader_middleware(SiteCookies):
+            jars.take_from_scripts(page_url, set_by_scripts)
+
+    def _cookies_for(self, page_url: str) -> list[Cookie]:
+        jars = self._crawler.get_downloader_middleware(SiteCookies)
+        return jars.for_scripts(page_url) if jars else []
 
     async def _answer(
         self, run: Run, page_url: str, failed: list[str], asked: Subrequest
     ) -> Answer | None:
-        self._share_cookies(page_url, asked.cookies)
+        self._take_cookies(page_url, asked.cookies)
         url = normalize(asked.url)
         if not url or run.frontier.excludes(url):
             return None
@@ -108,7 +109,7 @@ class Rendering:
         if _is_temporary_error(response):
             failed.append(url)
         return Answer(
-            response.status, headers_of(response), response.body, self._share_cookies(page_url)
+            response.status, headers_of(response), response.body, self._cookies_for(page_url)
         )
 
     async def _rules_of(self, run: Run, url: str, page_url: str) -> robots.Rules:
