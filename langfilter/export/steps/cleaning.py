@@ -107,7 +107,7 @@ def _clean(
     reason = junk_in(text, rest, entry.record["lang"])
     # One blog has 32 posts that are mostly links. Its lists show 22, and the URL tells the rest.
     is_post = role is Role.POST or names_a_post(url)
-    is_junk_list = not (reason or is_post) and is_list(rest, url)
+    is_junk_list = not (reason or is_post) and is_list(rest, entry.record)
     return cuts, text, DropReason.LIST if is_junk_list else reason
 
 

@@ -9,9 +9,11 @@ from statistics import median
 from typing import NamedTuple
 
 from langfilter import detect_text
+from langfilter.corpus.records import Record
 from langfilter.corpus.source_code import NON_LATIN_LETTER
 from langfilter.export.options import DropReason
 from langfilter.languages import LANGUAGES, any_phrase
+from langfilter.page.parsing.formats import Format
 from langfilter.text import has_sentence
 from langfilter.url_kinds import names_a_list
 from langfilter.verdict import Reason
@@ -28,6 +30,7 @@ _DIGIT = re.compile(r"\d")
 
 _LEAST_ITEMS = 5
 _MOST_ITEMS, _MOST_ITEMS_AT_A_LIST_URL = 0.8, 0.5  # Shares of the characters.
+_MANY_LINKS = 0.25  # A share of the text.
 _ARTICLE = 500  # A page with so many characters in sentences is an article, whatever else it has.
 # The median share of hiragana is 38% to 60% in three sets of prose, and 4% in page titles.
 _LEAST_HIRAGANA = 0.35
@@ -58,16 +61,21 @@ class Line(NamedTuple):
     """It is the title of a page of the site."""
 
 
-def is_list(lines: Sequence[Line], url: str) -> bool:
+def is_list(lines: Sequence[Line], record: Record) -> bool:
     """Tell a list of links or tags from an article, a table or a poem, with no markup left."""
-    has_list_url = names_a_list(url)
+    has_list_url = names_a_list(record["url"])
+    may_be_links = has_list_url or _may_list_pages(record, lines)
     may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
     most = _MOST_ITEMS_AT_A_LIST_URL if has_list_url else _MOST_ITEMS
     room = (1 - most) * sum(len(line.text) for line in lines)
     items, others = [], []
     for line in lines:
         is_borrowed = line.is_a_title or (has_list_url and line.is_shared)
-        if is_borrowed or (not line.is_code and _is_item(line.text, has_list_url, may_be_verse)):
+        is_item = not (line.is_code or _PRICE.search(line.text)) and (
+            _is_teaser_or_date(line.text)
+            or (may_be_links and _reads_like_a_link(line.text, has_list_url, may_be_verse))
+        )
+        if is_borrowed or is_item:
             items.append(line.text)
             continue
         others.append(line.text)
@@ -86,14 +94,24 @@ def is_cut_short(line: str) -> bool:
     return bool(_CUT_SHORT.search(line[-20:]))
 
 
-def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
-    if _PRICE.search(line):
-        return False
-    is_teaser = len(line) <= _LONGEST_TEASER and is_cut_short(line)
-    if is_teaser or (
-        len(line) <= _LONGEST_HEADLINE and (_DATE.match(line) or _POSTED_AT.search(line))
-    ):
+def _may_list_pages(record: Record, lines: Sequence[Line]) -> bool:
+    """Short lines with no links and no teasers are a page's own, as in a CV or a list of plants.
+
+    On the saved sites, this keeps six such pages, and one table of contents.
+    """
+    are_links_known = record["source_format"] in (Format.HTML.value, Format.PDF.value)
+    if not are_links_known or record["link_share"] >= _MANY_LINKS:
         return True
+    return any(_is_teaser_or_date(line.text) for line in lines)
+
+
+def _is_teaser_or_date(line: str) -> bool:
+    if len(line) <= _LONGEST_TEASER and is_cut_short(line):
+        return True
+    return len(line) <= _LONGEST_HEADLINE and bool(_DATE.match(line) or _POSTED_AT.search(line))
+
+
+def _reads_like_a_link(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
     if "\t" in line or has_sentence(line):
         return False
     if _KANA_OR_KANJI.search(line):

@@ -69,6 +69,21 @@ def test_junk_is_told_from_text(exported, name):
     assert exported([record("/a", text, lang=lang)]).reasons.get("/a") == reason
 
 
+@pytest.mark.parametrize(
+    ("more", "facts", "reason"),
+    [
+        ("", {"source_format": "html", "link_share": 0.1}, None),
+        ("", {"source_format": "pdf"}, None),
+        ("", {"source_format": "html", "link_share": 0.3}, LIST),
+        ("", {"source_format": "text"}, LIST),
+        ("集まりがありました。今回は駅前の…", {"source_format": "html"}, LIST),
+    ],
+)
+def test_short_lines_with_no_links_and_no_teasers_are_a_pages_own(exported, more, facts, reason):
+    career = numbered("市立図書館第{}分館　主任司書")
+    assert exported([record("/a", career, more, **facts)]).reasons.get("/a") == reason
+
+
 def test_the_step_can_be_turned_off(exported):
     records = [
         record(f"https://{n}.jp/", x, lang=lang) for n, (lang, x, _) in enumerate(CASES.values())
