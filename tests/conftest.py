@@ -51,5 +51,6 @@ def ray_on_loopback(tmp_path):
             "RAY_TMPDIR": short_enough_for_sockets,
             "RAY_ADDRESS": "local",
             "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_worker_niceness": "0",  # By default the tests beside it starve its workers.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On Linux too, this means loopback only.
         }
