@@ -54,11 +54,9 @@ def real_sites(folder: Path) -> Iterator[tuple[str, Pages, int]]:
     said = (each for body in english for each in sentences(read_page(body).text) if len(each) > 40)
     rows = ({"id": n, "price": n % 90, "text": text} for n, text in enumerate(cycle(said)))
     bodies = [json.dumps([*islice(rows, ITEMS_IN_JSON)]).encode() for _ in range(20)]
-    yield (
-        f"English JSON with {ITEMS_IN_JSON} items",
-        listed(bodies, "json", "application/json"),
-        100,
-    )
+    name = f"English JSON with {ITEMS_IN_JSON} items"
+    # The short crawl must meet every body, or a table that one of them loads is no start-up.
+    yield name, listed(bodies, "json", "application/json"), 10 * len(bodies)
 
 
 def best_costs(site_of: Pages, count: int, commands: list[Command]) -> list[float]:
