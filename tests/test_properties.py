@@ -5,7 +5,7 @@ from langfilter import Detector, Reason, detect, detect_text, read_page
 from langfilter.detection.mongolian.words import traditional_words
 from tests import texts
 
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+quick = settings(max_examples=200)
 
 FRAGMENTS = [
     *"< > <!-- --> <p> </p> <a <script> </html> <rss> <title> <![CDATA[ ]]> &# &#x ;".split(),
@@ -59,7 +59,7 @@ PARTS = [
 ]  # fmt: skip
 
 
-@settings(quick, max_examples=12)
+@settings(max_examples=12)
 @given(
     st.permutations(PARTS), st.sampled_from(["cp932", "euc_jp", "utf-8", "utf-16", "iso2022_jp"])
 )
@@ -90,7 +90,7 @@ SAMPLES = [
 ]
 
 
-@settings(quick, max_examples=1000)
+@settings(max_examples=1000)
 @given(st.sampled_from(SAMPLES), st.data(), labels, labels)
 def test_encoding_and_labels_change_nothing(sample, data, header, meta):
     text, language, encodings = sample
@@ -131,7 +131,7 @@ sections = st.tuples(
 )  # fmt: skip
 
 
-@settings(quick, max_examples=600)
+@settings(max_examples=600)
 @given(st.lists(sections, min_size=1, max_size=3))
 def test_the_shortcut_agrees_with_the_full_path(parts):
     body = texts.page("".join(wrapper.format(text * times) for wrapper, text, times in parts))

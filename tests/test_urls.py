@@ -68,7 +68,7 @@ def test_links_resolve_as_in_a_browser(href, encoding, path):
     assert resolve("http://a.mn/a/b/", href, encoding) == f"http://a.mn{path}"
 
 
-@settings(derandomize=True, database=None, max_examples=1000)
+@settings(max_examples=1000)
 @given(st.from_regex(r"https?://[a0.-]{0,5}[a0]{2}/[aZ0_/.-]{0,9}", fullmatch=True))
 def test_a_plain_url_has_the_id_of_its_canonical_form(url):
     assume(normalize(url))

@@ -37,7 +37,7 @@ pieces = st.one_of(
     st.text(max_size=4),
 )
 texts = st.lists(pieces, max_size=8).map("".join)
-quick = settings(max_examples=250, deadline=None, derandomize=True)
+quick = settings(max_examples=250)
 
 
 @quick
