@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -64,18 +64,25 @@ class Line(NamedTuple):
 def is_list(lines: Sequence[Line], record: Record) -> bool:
     """Tell a list of links or tags from an article, a table or a poem, with no markup left."""
     has_list_url = names_a_list(record["url"])
-    may_be_links = has_list_url or _may_list_pages(record, lines)
     may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
+
+    def is_item(line: Line) -> bool:
+        is_borrowed = line.is_a_title or (has_list_url and line.is_shared)
+        return is_borrowed or (not line.is_code and _is_item(line.text, has_list_url, may_be_verse))
+
+    if not _is_mostly(is_item, lines, has_list_url):  # An article ends here, after a few lines.
+        return False
+    if has_list_url or _may_list_pages(record, lines):
+        return True
+    return _is_mostly(lambda line: line.is_a_title, lines, has_list_url)
+
+
+def _is_mostly(is_item: Callable[[Line], bool], lines: Sequence[Line], has_list_url: bool) -> bool:
     most = _MOST_ITEMS_AT_A_LIST_URL if has_list_url else _MOST_ITEMS
     room = (1 - most) * sum(len(line.text) for line in lines)
     items, others = [], []
     for line in lines:
-        is_borrowed = line.is_a_title or (has_list_url and line.is_shared)
-        is_item = not (line.is_code or _PRICE.search(line.text)) and (
-            _is_teaser_or_date(line.text)
-            or (may_be_links and _reads_like_a_link(line.text, has_list_url, may_be_verse))
-        )
-        if is_borrowed or is_item:
+        if is_item(line):
             items.append(line.text)
             continue
         others.append(line.text)
@@ -111,7 +118,11 @@ def _is_teaser_or_date(line: str) -> bool:
     return len(line) <= _LONGEST_HEADLINE and bool(_DATE.match(line) or _POSTED_AT.search(line))
 
 
-def _reads_like_a_link(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
+def _is_item(line: str, has_list_url: bool, may_be_verse: bool) -> bool:
+    if _PRICE.search(line):
+        return False
+    if _is_teaser_or_date(line):
+        return True
     if "\t" in line or has_sentence(line):
         return False
     if _KANA_OR_KANJI.search(line):
