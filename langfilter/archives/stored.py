@@ -48,8 +48,8 @@ class StoredCorpus:
     @property
     def state(self) -> tuple[object, ...]:
         states = [source.state for source in (*self.archives, *self.shards)]
-        copy_log = self.folder / COPY_LOG
-        return (*states, file_state(copy_log)) if copy_log.exists() else tuple(states)
+        of_copies = _state_of(self.folder / COPY_LOG)
+        return (*states, of_copies) if of_copies else tuple(states)
 
 
 def parts_of(folder: Path, *, raw: bool) -> list[StoredCorpus]:
@@ -126,7 +126,7 @@ def _is_newer(record: Item, captured_at: datetime | None) -> bool:
 def _records(corpus: StoredCorpus, with_copies: bool) -> Iterator[Item | Damage]:
     copies = Copies([])
     if with_copies:
-        copies = _copies(corpus.folder, _state_of(corpus.folder / COPY_LOG)).from_the_start()
+        copies = _copies(corpus.folder, _state_of(corpus.folder / COPY_LOG)).to_use_up()
     for shard in corpus.shards:
         try:
             for number, (record, _) in enumerate(read_shard(Path(shard.name)), 1):

@@ -21,25 +21,21 @@ def is_copy(record: Record) -> bool:
 
 
 class Copies:
-    """The copy logs of some folders. Only the place of each line is kept in memory.
-
-    Each copy is given once.
-    """
+    """The copy logs of some folders. Only the place of each line is kept in memory."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._logs = [folder / COPY_LOG for folder in folders]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
         """By the digest of the text that the lines name, or by "" if they hold it."""
-        self._given: set[str] = set()
         for number, log in enumerate(self._logs):
             for offset, line in read_log(log):
                 self._places["" if line["text"] else line[STORED_TEXT]].append((number, offset))
 
-    def from_the_start(self) -> Self:
-        """Return the same copies with none given yet, without reading the logs again."""
-        fresh = copy(self)
-        fresh._given = set()
-        return fresh
+    def to_use_up(self) -> Self:
+        """Each line is given only once. Return a twin that gives them, while this keeps them."""
+        twin = copy(self)
+        twin._places = self._places.copy()
+        return twin
 
     def after(self, records: Iterable[Record]) -> Iterator[Record]:
         """Yield each record, and then the copies of its text, with that text filled in."""
@@ -55,13 +51,10 @@ class Copies:
 
     def without_text(self) -> Iterator[Record]:
         """Yield the copies of the texts that no record has had, as when a shard was moved away."""
-        for digest in filter(None, self._places):
+        for digest in [digest for digest in self._places if digest]:
             yield from self._take(digest)
 
     def _take(self, digest: str) -> Iterator[Record]:
-        if digest in self._given or digest not in self._places:
-            return
-        self._given.add(digest)
-        for number, offset in self._places[digest]:
+        for number, offset in self._places.pop(digest, ()):
             _, line = next(read_log(self._logs[number], offset))
             yield completed(line)
