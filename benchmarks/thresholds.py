@@ -12,7 +12,7 @@ from corpora.kanji import kanji_table
 from corpora.sources import Source
 from langfilter import Detector
 from langfilter.detection.mongolian.matcher import Match, Matcher
-from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE, WRITINGS
+from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE_WRITING, WRITINGS
 
 SIZES = (500, 2000, 10_000, 30_000)
 FLOORS = (0.0, 0.08, 0.15, 0.25, 0.35)
@@ -45,7 +45,7 @@ def mongolian(sources: list[Source]) -> None:
                 [profile(training, writing, n) for writing in WRITINGS], rivals=rivals
             )
             for _, label, text, _ in examples:
-                if label == UNICODE.language:
+                if label == UNICODE_WRITING.language:
                     right[label, n].append(matcher.match_traditional(text))
                     wrong[label, n].append(matcher.match_traditional(scrambled(text)))
                 elif label == CYRILLIC_WRITING.language:

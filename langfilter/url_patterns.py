@@ -42,10 +42,10 @@ def pattern_of(url: str) -> str:
     elif name:
         name = _with_namespace(name)
     given = [each for each in query.split("&") if each]
-    parameters = sorted({_parameter(each, is_alone=len(given) == 1) for each in given})[
-        :_MOST_NAMES
-    ]
-    pattern = "/".join(["", *parts, name]) + ("?" + "&".join(parameters) if parameters else "")
+    parameters = sorted({_parameter(each, is_alone=len(given) == 1) for each in given})
+    pattern = "/".join(["", *parts, name])
+    if parameters:
+        pattern += "?" + "&".join(parameters[:_MOST_NAMES])
     return pattern[:_LONGEST]
 
 

@@ -85,11 +85,13 @@ def warn_of_accept_language(request: Request, languages: frozenset[str]) -> bool
 
 
 def warn_of_feeds_without_our_fields(settings: Settings, config: Config) -> None:
-    ours = [config.lang_field] * config.tag + [config.text_field] * bool(config.text_field)
+    ours = [config.lang_field] if config.tag else []
+    if config.text_field:
+        ours.append(config.text_field)
     usual = settings.getdictorlist("FEED_EXPORT_FIELDS")
     for feed in settings.getdict("FEEDS").values():
         fields = feed.get("fields") or usual
-        if fields and (missing := [str(name) for name in ours if name not in fields]):
+        if fields and (missing := [name for name in ours if name not in fields]):
             logger.warning(
                 "A feed names its fields, so it will lack %s. Add that to %s.",
                 " and ".join(missing),

@@ -1,6 +1,10 @@
-"""Knowing an item and our values in it again, without keeping the item alive.
+"""Recognising an item later, and the values that we put into it, without keeping it alive.
 
-A dict allows no weak reference, and an item may hold its whole response.
+A dict allows no weak reference, and an item may hold its whole response. So an item is held only
+while it is in the pipelines. After that it is known by a hash of its ``id()`` and its values.
+
+Our tags must be told from equal values that the spider set. So each is an object of its own, which
+``is`` recognises even in a copy of the item.
 """
 
 import pickle
@@ -12,7 +16,7 @@ from langfilter.addon.fields import SCALARS, is_item, values_of
 from langfilter.caches import LruCache
 from langfilter.verdict import Verdict
 
-_MOST_UNDER_WAY = 10_000
+_MOST_IN_PIPELINES = 10_000
 _MOST_REMEMBERED = 20_000
 
 
@@ -27,28 +31,28 @@ class Judgement:
     """The item and its copies, while they are under way. That keeps their ids from being reused."""
 
 
-_under_way: LruCache[int, Judgement] = LruCache(_MOST_UNDER_WAY)
+_in_pipelines: LruCache[int, Judgement] = LruCache(_MOST_IN_PIPELINES)
 _finished: LruCache[int, Verdict] = LruCache(_MOST_REMEMBERED)
 _own_tags: dict[Hashable, Any] = {}  # There are four languages, and a thousand confidences.
 _own_texts: LruCache[int, int] = LruCache(_MOST_REMEMBERED)
 
 
 def follow(item: Any, judgement: Judgement) -> None:
-    if _under_way.get(id(item)) is not judgement:
-        _under_way[id(item)] = judgement
+    if _in_pipelines.get(id(item)) is not judgement:
+        _in_pipelines[id(item)] = judgement
         judgement.items.append(item)
 
 
 def judgement_under_way(item: Any) -> Judgement | None:
-    return _under_way.get(id(item))
+    return _in_pipelines.get(id(item))
 
 
 def let_go(item: Any, judgement: Judgement) -> None:
     """End an item's way through the pipelines. It is then known only while it stays as it is."""
     follow(item, judgement)
     for each in judgement.items:
-        if _under_way.get(id(each)) is judgement:
-            _under_way.pop(id(each))
+        if _in_pipelines.get(id(each)) is judgement:
+            _in_pipelines.pop(id(each))
         _finished[_fingerprint(each)] = judgement.verdict
     judgement.items.clear()
 
@@ -63,7 +67,7 @@ def _fingerprint(item: Any) -> int:
 
 
 def own_tag(value: str | float) -> Any:
-    """Return an equal object, whose identity shows it to be ours even in a copy of the item."""
+    """Return our own object with this value."""
     if value not in _own_tags:
         _own_tags[value] = _copy(value)
     return _own_tags[value]

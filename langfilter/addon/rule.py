@@ -22,7 +22,8 @@ _OUR_SCRIPTS = re.compile(f"[{letters_of(*SCRIPT_LETTERS)}]")
 _HIRAGANA, _SURE_HIRAGANA = re.compile("[\u3041-\u3096]"), 0.15
 _LATIN = re.compile("[A-Za-z]")
 _LETTER = re.compile(rf"[^\W\d_]|[{letters_of(Script.MONGOLIAN)}]")
-# So few are often good Chinese too. Without this, 8 of 564 foreign titles with a label are kept.
+# Five kanji or fewer are often good Chinese too.
+# Without this, 8 of 564 foreign titles with a label are kept.
 _FEW_KANJI = re.compile("[ -~]*+(?:[\u4e00-\u9fff][ -~]*+){1,5}")
 
 _FOREIGN_TEXT = Verdict(
@@ -77,14 +78,13 @@ def _judge_passage(passage: str, page: Verdict | None, detector: Detector) -> Ve
     if passage.isascii():
         return _FOREIGN_TEXT
     # No other language has so much hiragana. This halves the cost of an item from such a page.
-    is_japanese_page = page is not None and page.language == JAPANESE
-    if (
-        page
-        and is_japanese_page
-        and len(_HIRAGANA.findall(passage)) > _SURE_HIRAGANA * len(passage)
-    ):
+    if page and page.language == JAPANESE and _is_rich_in_hiragana(passage):
         return page
     return detector.detect_text(passage)
+
+
+def _is_rich_in_hiragana(passage: str) -> bool:
+    return len(_HIRAGANA.findall(passage)) > _SURE_HIRAGANA * len(passage)
 
 
 def _read(
@@ -95,7 +95,8 @@ def _read(
         labels += piece.labels
         for passage in piece.passages:
             text.add(passage, _judge_passage(passage, page, detector))
-        pieces += bool(piece.passages)
+        if piece.passages:
+            pieces += 1
         best = max(text.shares().values(), default=0)
         is_found = pieces >= _PIECES_TO_FIND and best >= _SURE_SHARE
         if is_found or (pieces >= _PIECES_TO_REFUSE and not best):

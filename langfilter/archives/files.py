@@ -79,7 +79,7 @@ def read_source(
 
 def check_readable(source: Source) -> None:
     """Refuse a packed file at once, not when its turn comes."""
-    head = Stream(compression.decompressed(Stream(source.chunks()))).read(CHUNK)
+    head = source.open().read(CHUNK)
     if refusal := _refusal(source.name, head):
         raise LangfilterError(refusal)
 

@@ -140,8 +140,8 @@ class ArchiveFilter:
         if item.left_out:
             self._batch.stats.count_dropped(item.url, item.left_out, None, "")
             return
-        doubts: list[Damage] = []
-        capture = Capture(item.url, _moment(item.date, item.name, doubts), item.status)
+        unclear_dates: list[Damage] = []
+        capture = Capture(item.url, _moment(item.date, item.name, unclear_dates), item.status)
         if item.status != HTTPStatus.OK:  # Most pages are refused before their headers are read.
             capture = capture._replace(headers=headers_of(item))
         if dropped := dropped_by_status(capture):
@@ -162,13 +162,13 @@ class ArchiveFilter:
         if isinstance(outcome, Dropped):
             self._drop(outcome)
             return
-        published = _moment(item.fields.get("published_at"), item.name, doubts)
+        published = _moment(item.fields.get("published_at"), item.name, unclear_dates)
         earlier = {**item.fields, "published_at": published and timestamp(published)}
         record = {**outcome, **{name: value for name, value in earlier.items() if value}}
         self._batch.captures.append(cast(Record, record))
         self._batch.text_length += len(outcome["text"])
-        for doubt in doubts:
-            self._note(doubt)
+        for unclear in unclear_dates:
+            self._note(unclear)
 
     def _refused(self, page: Page, capture: Capture) -> Dropped:
         reason, text = Reason.ANOTHER_LANGUAGE.value, page.source
@@ -196,9 +196,11 @@ class ArchiveFilter:
         return batch
 
 
-def _moment(date: object, place: str, doubts: list[Damage]) -> datetime | None:
+def _moment(date: object, place: str, unclear_dates: list[Damage]) -> datetime | None:
     try:
         return parse_date(date)
     except ValueError as error:
-        doubts.append(Damage(f"{place} has the date {str(date)[:40]!r}, but {error}", UNCLEAR_DATE))
+        unclear_dates.append(
+            Damage(f"{place} has the date {str(date)[:40]!r}, but {error}", UNCLEAR_DATE)
+        )
         return None

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from langfilter.archives.access import Access
 from langfilter.archives.files import check_readable, read_source
-from langfilter.archives.formats.compression import decompressed
-from langfilter.archives.formats.streams import Stream
 from langfilter.archives.remote import file_system, find_remote, is_url, remote_source
 from langfilter.archives.sources import STDIN, Damage, Item, Source
 from langfilter.archives.stored import StoredCorpus, parts_of, read_stored
@@ -108,7 +106,7 @@ def _lines(paths: Input) -> list[str]:
     advice = "with --base-url, each input is a list of paths in UTF-8, one a line"
     if isinstance(paths, StoredCorpus):
         raise LangfilterError(f"{paths.name} is an output folder: {advice}")
-    stream = Stream(decompressed(Stream(paths.chunks())))
+    stream = paths.open()
     data = stream.read(_LONGEST_LIST)
     if stream.gap:
         raise LangfilterError(f"{paths.name} cannot be read in full ({stream.gap.cause})")

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from langfilter.archives.access import REFUSALS, Access, OutOfTime, Refused
-from langfilter.archives.formats.streams import CHUNK, Gap
+from langfilter.archives.formats.streams import LARGE_CHUNK, Gap
 from langfilter.archives.sources import Source
 from langfilter.errors import LangfilterError, missing_extra
 
@@ -55,10 +55,10 @@ def find_remote(url: str, access: Access | None = None) -> list[Source]:
         found = files.glob(url, detail=True) if "*" in url else files.find(url, detail=True)
     except Exception as error:  # Each file system has errors of its own.
         raise LangfilterError(
-            f"cannot list {shown(url)} ({_cause(error)}): check the URL and the credentials"
+            f"cannot list {redacted(url)} ({_cause(error)}): check the URL and the credentials"
         ) from None
     if not found:
-        raise LangfilterError(f"{shown(url)} does not exist: check the URL")
+        raise LangfilterError(f"{redacted(url)} does not exist: check the URL")
     return [
         _described(files.unstrip_protocol(path), about, access)
         for path, about in sorted(found.items())
@@ -74,7 +74,7 @@ def remote_source(
     access: Access | None = None,
 ) -> Source:
     """``files`` is a file system to use in place of the default one for the URL."""
-    name = shown(url)
+    name = redacted(url)
     state = None if version is None else (name, version)
     return Source(name, partial(_download, url, files, access or Access()), name, size, state)
 
@@ -90,7 +90,7 @@ def read_range(location: str, start: int, length: int | None, access: Access) ->
             wanted = "" if length is None else f"{start}-{start + length - 1}"
             with closing(_open_http(location, wanted, access)) as file:
                 _expect_a_part(file, wanted)
-                data = b"".join(iter(lambda: file.read(16 * CHUNK), b""))
+                data = b"".join(iter(lambda: file.read(LARGE_CHUNK), b""))
         if length is not None and len(data) != length:
             raise EOFError(f"{len(data):,} of {length:,} bytes came")
         return data
@@ -132,10 +132,11 @@ def file_system(url: str) -> Any:
     try:
         return fsspec.filesystem(scheme)
     except (ImportError, ValueError, TypeError) as error:
-        raise LangfilterError(f"cannot read {shown(url)} ({error}): check the URL") from None
+        raise LangfilterError(f"cannot read {redacted(url)} ({error}): check the URL") from None
 
 
-def shown(text: str) -> str:
+def redacted(text: str) -> str:
+    """The text may be a URL of any scheme, or a library's message that quotes one."""
     return _PASSWORD.sub("", text)
 
 
@@ -185,7 +186,7 @@ def _is_worth_another_try(
         return True
     is_barred = isinstance(error, PermissionError) or "Credentials" in type(error).__name__
     if access.is_paced(url) and is_barred:
-        raise Refused(f"{shown(url)} may not be read ({_cause(error)}): check the credentials")
+        raise Refused(f"{redacted(url)} may not be read ({_cause(error)}): check the credentials")
     if _is_final(error) or (wait := next(waits, None)) is None:
         return False
     time.sleep(wait)
@@ -205,7 +206,7 @@ def _open_http(url: str, byte_range: str, access: Access) -> Any:
 def _expect_a_part(file: Any, byte_range: str) -> None:
     if byte_range and file.r.status != HTTPStatus.PARTIAL_CONTENT:
         raise LangfilterError(
-            f"{shown(file.url)} is sent whole, whatever range is asked for: use another server"
+            f"{redacted(file.url)} is sent whole, whatever range is asked for: use another server"
         )
 
 
@@ -217,7 +218,7 @@ def _http_from(url: str, access: Access, versions: set[object], start: int) -> I
         if len(versions) > 1:
             raise _Changed("the file has changed meanwhile")
         surplus = 0 if file.r.status == HTTPStatus.PARTIAL_CONTENT else start
-        while chunk := file.read(16 * CHUNK):
+        while chunk := file.read(LARGE_CHUNK):
             if len(chunk) > surplus:
                 yield chunk[surplus:]
             surplus = max(0, surplus - len(chunk))
@@ -226,7 +227,7 @@ def _http_from(url: str, access: Access, versions: set[object], start: int) -> I
 def _file_from(url: str, files: Any, start: int) -> Iterator[bytes]:
     with (files or file_system(url)).open(url, block_size=_BLOCK) as file:
         file.seek(start)
-        yield from iter(lambda: file.read(16 * CHUNK), b"")
+        yield from iter(lambda: file.read(LARGE_CHUNK), b"")
 
 
 def _is_final(error: Exception) -> bool:
@@ -246,7 +247,7 @@ def _cause(error: Exception) -> str:
         return "there is no such file"
     if status := getattr(error, "status", None):
         return f"HTTP {status}"
-    return shown(str(error)) or type(error).__name__
+    return redacted(str(error)) or type(error).__name__
 
 
 def _is_http(url: str) -> bool:

@@ -70,16 +70,16 @@ class FilterRun:
 
     def _is_finished(self, source: Input) -> bool:
         """A run with --pdf has done all that one without it would."""
-        return bool(source.state) and any(
-            self._folder.has_finished(self._signature(source.state or (), reads_pdf))
-            for reads_pdf in {True, self._filter.reads_pdf}
-        )
+        if not source.state:
+            return False
+        signatures = (self._signature(source.state, x) for x in {True, self._filter.reads_pdf})
+        return any(map(self._folder.has_finished, signatures))
 
     def _signature(self, state: tuple[object, ...], reads_pdf: bool) -> str:
         """An input is read again if it, a profile or a threshold has changed."""
         parts: list[object] = [[state, *self._filter.profile_states], self._filter.detector_options]
         if str(state[0]).lower().endswith(_MISREAD_BY_VERSION_1):
-            parts.append(2)
+            parts.append(2)  # So that it differs from the signature that version 1 stored.
         if reads_pdf:
             parts.append("pdf")
         return json.dumps(parts, default=str, sort_keys=True)

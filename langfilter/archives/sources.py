@@ -8,13 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from langfilter.archives.formats.streams import CHUNK, Gap
+from langfilter.archives.formats.compression import decompressed
+from langfilter.archives.formats.streams import LARGE_CHUNK, Gap, Stream
 from langfilter.page import Page
 from langfilter.pdf.reader import is_pdf, page_or_pdf
 
 STDIN = "-"
-
-_FILE_CHUNK = 16 * CHUNK
 
 
 DAMAGED = "damaged input"
@@ -46,6 +45,10 @@ class Source:
     def of_stdin(cls) -> Self:
         return cls(STDIN, partial(_read, None), is_pipe=True)
 
+    def open(self) -> Stream:
+        """Return its content, decompressed."""
+        return Stream(decompressed(Stream(self.chunks())))
+
 
 def file_state(path: Path) -> tuple[Path, int, int]:
     status = path.stat()
@@ -55,7 +58,7 @@ def file_state(path: Path) -> tuple[Path, int, int]:
 def _read(path: Path | None) -> Iterator[bytes | Gap]:
     try:
         with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
-            yield from iter(lambda: file.read(_FILE_CHUNK), b"")
+            yield from iter(lambda: file.read(LARGE_CHUNK), b"")
     except OSError as error:
         yield Gap(error.strerror or str(error))
 

@@ -126,11 +126,11 @@ def _is_newer(record: Item, captured_at: datetime | None) -> bool:
 def _records(corpus: StoredCorpus, with_copies: bool) -> Iterator[Item | Damage]:
     copies = Copies([])
     if with_copies:
-        copies = _copies(corpus.folder, _state_of(corpus.folder / COPY_LOG)).to_use_up()
+        copies = _copies(corpus.folder, _state_of(corpus.folder / COPY_LOG)).fresh()
     for shard in corpus.shards:
         try:
             for number, (record, _) in enumerate(read_shard(Path(shard.name)), 1):
-                for each in copies.after([record]):
+                for each in copies.with_copies([record]):
                     yield item_of(f"{shard.name} line {number}", each)
         except LangfilterError as error:
             yield Damage(str(error))

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from langfilter.archives.files import content_type_of, read_body, read_json
-from langfilter.archives.formats.compression import decompressed
 from langfilter.archives.formats.http import reason_to_skip
-from langfilter.archives.formats.streams import CHUNK, Stream
+from langfilter.archives.formats.streams import LARGE_CHUNK, Stream
 from langfilter.archives.inputs import Input, find_inputs, read_undamaged
 from langfilter.archives.sources import Damage, Item, Source
 from langfilter.corpus.source_code import reason_if_code
@@ -46,7 +45,7 @@ def _text_of_page(item: Item, skipped: Counter[str]) -> list[list[str]]:
 
 
 def _long_text(item: Item, stream: Stream, skipped: Counter[str]) -> Iterator[str]:
-    start = Page(bytes(stream.peek(16 * CHUNK)), item.content_type)
+    start = Page(bytes(stream.peek(LARGE_CHUNK)), item.content_type)
     if not start.encoding:
         skipped[Reason.NOT_TEXT] += 1
         return
@@ -83,7 +82,7 @@ def _of_folder(folder: Path) -> Iterator[tuple[str, Item]]:
 
 
 def _of_list(path: Path) -> Iterator[tuple[str, Item]]:
-    stream = Stream(decompressed(Stream(Source.of_file(path).chunks())))
+    stream = Source.of_file(path).open()
     for found in read_json(str(path), stream):
         if isinstance(found, Damage):
             raise LangfilterError(f"{found.message}: {_FORMAT}")

@@ -13,7 +13,7 @@ from langfilter.archives.remote import is_url
 from langfilter.cli import options as shared
 from langfilter.cli.progress import DamageDisplay, ProgressDisplay
 from langfilter.cli.summary import sum_up
-from langfilter.cli.terminal import print_error, print_line, warn
+from langfilter.cli.terminal import INTERRUPTED, print_error, print_line, warn
 from langfilter.corpus.folder import OutputFolder
 from langfilter.errors import LangfilterError, missing_extra
 from langfilter.languages import JAPANESE, parse_languages
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 EXAMPLE = "langfilter commoncrawl CC-MAIN-2024-22 --lang mn --out out/"
 
-_INTERRUPTED = 130
 _FETCHES_FOR_A_RATE = 20
 
 
@@ -104,7 +103,7 @@ def run(
         print_line(f"{how}, with {left}. The same command resumes.")
     sum_up(folder, "Fetched", must_hold_records=stopped == "finished" and not harvest.failures)
     if stopped == "interrupted":
-        raise Exit(_INTERRUPTED)
+        raise Exit(INTERRUPTED)
     if harvest.failures:
         print_error(f"{harvest.failures:,} reads failed. The same command tries only those again")
         raise Exit(1)

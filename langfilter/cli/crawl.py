@@ -9,15 +9,13 @@ from typer import Argument, Exit, Option
 from langfilter.cli import options as shared
 from langfilter.cli.progress import CrawlDisplay
 from langfilter.cli.summary import sum_up
-from langfilter.cli.terminal import print_line
+from langfilter.cli.terminal import INTERRUPTED, print_line
 from langfilter.crawl.options import DECLARED, CrawlOptions, DeclaredOption
 from langfilter.detection.detector import Detector
 from langfilter.errors import LangfilterError
 from langfilter.languages import parse_languages
 
 EXAMPLE = "langfilter crawl https://example.mn/ --lang mn --out out/ --max-pages 1000"
-
-_INTERRUPTED = 130
 
 
 def _parameter(declared: DeclaredOption) -> Parameter:
@@ -52,7 +50,7 @@ def run(
         list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A Scrapy setting.")
     ] = None,
 ) -> None:
-    # Scrapy is imported late, so that the other commands start quickly.
+    # Scrapy is imported late, so that --help answers quickly.
     from langfilter.crawl.process import run_spider
     from langfilter.crawl.scheduler import progress
     from langfilter.crawl.spider import CorpusSpider
@@ -82,7 +80,7 @@ def run(
 
     sum_up(crawl.folder, "Fetched", must_hold_records=not is_excused, has_rendered=options.render)
     if was_interrupted:
-        raise Exit(_INTERRUPTED)
+        raise Exit(INTERRUPTED)
 
 
 def _judging_settings(given: dict[str, Any]) -> dict[str, Any]:

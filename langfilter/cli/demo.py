@@ -31,19 +31,17 @@ def run(
     options = ExportOptions(min_chars=_MIN_CHARS)
     with TemporaryDirectory() as scratch:
         folder, dataset = out or Path(scratch, "out"), Path(scratch, _DATASET)
-        visits = crawl_demo_site(folder)
+        pages = crawl_demo_site(folder)
         funnel = export([folder], dataset, options)
         shutil.move(dataset, folder)
     rows = [
         ("kept" if is_kept else "dropped", path, language_of(v), v.encoding or "", v.rule)
-        for path, v, is_kept in sorted(visits, key=lambda visit: (not visit.is_kept, visit.path))
+        for path, v, is_kept in sorted(pages, key=lambda page: (not page.is_kept, page.path))
     ]
     show_table(["", "page", "verdict", "encoding", "why"], rows)
-    kept = sum(visit.is_kept for visit in visits)
+    kept = sum(page.is_kept for page in pages)
     print_line()
-    print_line(
-        f"Crawled {len(visits)} pages on loopback: kept {kept}, dropped {len(visits) - kept}."
-    )
+    print_line(f"Crawled {len(pages)} pages on loopback: kept {kept}, dropped {len(pages) - kept}.")
     print_line()
     print_line(f"Then langfilter export --min-chars {_MIN_CHARS} made a clean data set:")
     show_funnel(funnel, options)

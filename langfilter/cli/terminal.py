@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _UNWRAPPED = 10_000
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""
 
 
 def tolerate_any_locale() -> None:

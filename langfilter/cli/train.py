@@ -77,8 +77,8 @@ def run(
 
 def _writings(language: str, form: str | None) -> list[Writing]:
     languages = parse_languages(language)
-    forms = {"menksoft": "unicode"}.get((form or "").lower(), (form or "").lower())
-    if found := [w for w in WRITINGS if w.language in languages and forms in ("", w.form)]:
+    form = (form or "").lower().replace("menksoft", "unicode")  # They share a profile.
+    if found := [w for w in WRITINGS if w.language in languages and form in ("", w.form)]:
         return found
     raise LangfilterError(
         "profiles are for Mongolian: give --lang mn-Mong (--form unicode or zcode) or mn-Cyrl"

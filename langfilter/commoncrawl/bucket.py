@@ -11,7 +11,7 @@ from pyarrow import parquet
 
 from langfilter.archives.access import Access
 from langfilter.archives.files import read_source
-from langfilter.archives.remote import DownloadFailed, read_range, shown, size_of_file
+from langfilter.archives.remote import DownloadFailed, read_range, redacted, size_of_file
 from langfilter.archives.sources import Damage, Item, Source
 from langfilter.errors import LangfilterError
 
@@ -53,15 +53,15 @@ class Bucket:
         except (DownloadFailed, OSError, EOFError, UnicodeError, zlib.error) as error:
             if isinstance(error, DownloadFailed) and error.is_missing:
                 raise LangfilterError(
-                    f"there is no crawl {crawl} at {shown(self.access.base_url)}: "
+                    f"there is no crawl {crawl} at {redacted(self.access.base_url)}: "
                     f"{_LIST_OF_CRAWLS} lists them"
                 ) from None
             raise LangfilterError(
-                f"cannot read {shown(location)} ({error}): check the network and --base-url"
+                f"cannot read {redacted(location)} ({error}): check the network and --base-url"
             ) from None
         pages, robots = ([x for x in paths if f"/subset={y}/" in x] for y in ("warc", "robotstxt"))
         if not pages:
-            raise LangfilterError(f"{shown(location)} lists no index of pages: check --base-url")
+            raise LangfilterError(f"{redacted(location)} lists no index of pages: check --base-url")
         return IndexFiles(crawl, pages, robots)
 
     def open_table(self, path: str, **options: Any) -> Any:

@@ -26,7 +26,7 @@ _LEAST_SHARE_OF_A_HOST = 0.1
 _ROWS_AT_ONCE = 65_536
 
 
-class Match(NamedTuple):
+class IndexRow(NamedTuple):
     host: str
     place: Place
     is_pdf: bool = False
@@ -65,12 +65,12 @@ class PageIndex:
         if missing := [name for name in (HOST, _MEDIA_TYPE, *PLACE) if name not in columns]:
             raise ValueError(f"it has no column {missing[0]}")
 
-    def matches(self, group: int, selection: Selection) -> list[Match]:
+    def matches(self, group: int, selection: Selection) -> list[IndexRow]:
         masks = [selection.mask(rows) for rows in batches(self._table, group, selection.columns)]
         if not any(mask.true_count for mask in masks):
             return []
-        found: list[Match] = []
-        other_pdfs: list[Match] = []
+        found: list[IndexRow] = []
+        other_pdfs: list[IndexRow] = []
         rows_of: Counter[str] = Counter()
         columns = [HOST, _MEDIA_TYPE, *PLACE]
         for rows, mask in zip(batches(self._table, group, columns), masks, strict=True):
@@ -84,9 +84,9 @@ class PageIndex:
         return found + [match for match in other_pdfs if match.host in ours]
 
 
-def _matches(rows: Any) -> Iterator[Match]:
+def _matches(rows: Any) -> Iterator[IndexRow]:
     hosts, types, *places = (column.to_pylist() for column in rows.columns)
-    return map(Match, hosts, map(Place, *places), [each == _PDF for each in types])
+    return map(IndexRow, hosts, map(Place, *places), [each == _PDF for each in types])
 
 
 def batches(table: Any, group: int, columns: list[str]) -> Iterator[Any]:

@@ -12,15 +12,15 @@ from pyarrow import compute
 from langfilter.caches import LruCache
 from langfilter.commoncrawl.bucket import Bucket, Place
 from langfilter.commoncrawl.index import HOST, PLACE, batches
+from langfilter.robots import MOST_REDIRECTS
 
 _PATH = "/robots.txt"
 _DETAILS = ["url_path", "fetch_status", "fetch_redirect", *PLACE]
 # Rows are roughly in the order of these, so their ranges in a footer rule out most row groups.
 _SORTED_BY = ["url_host_tld", "url_host_2nd_last_part"]
-_MOST_REDIRECTS = 5  # https://www.rfc-editor.org/rfc/rfc9309#name-redirects
 _MOST_CACHED_BYTES = 200 << 20
 
-_Address = tuple[str, str]
+_Url = tuple[str, str]
 """A host and a path."""
 
 
@@ -50,9 +50,9 @@ class RobotsIndex:
         """Return where the rules are, for those hosts that had any."""
         places: dict[str, Place] = {}
         wanted = {host: (host, _PATH) for host in hosts}
-        for _ in range(1 + _MOST_REDIRECTS):
+        for _ in range(1 + MOST_REDIRECTS):
             answers = self._answers(set(wanted.values())) if wanted else {}
-            found = {host: answers.get(address) for host, address in wanted.items()}
+            found = {host: answers.get(url) for host, url in wanted.items()}
             places |= {host: x for host, x in found.items() if isinstance(x, Place)}
             wanted = {
                 host: x
@@ -61,21 +61,21 @@ class RobotsIndex:
             }
         return places
 
-    def _answers(self, addresses: set[_Address]) -> dict[_Address, Place | _Address]:
-        """Return each address's capture, or where it leads. Of several, a capture wins."""
-        hosts = {host for host, _ in addresses}
-        answers: dict[_Address, Place | _Address] = {}
+    def _answers(self, urls: set[_Url]) -> dict[_Url, Place | _Url]:
+        """Return each URL's capture, or where it leads. Of several, a capture wins."""
+        hosts = {host for host, _ in urls}
+        answers: dict[_Url, Place | _Url] = {}
         for group in self._groups:
             if not any(map(group.may_hold, hosts)):
                 continue
             rows = self._rows_of(group)
             rows = rows.filter(compute.is_in(rows[HOST], pyarrow.array(hosts)))
             for row in rows.to_pylist():
-                address = row[HOST], row["url_path"]
+                url = row[HOST], row["url_path"]
                 if 200 <= row["fetch_status"] < 300:
-                    answers[address] = Place(*map(row.get, PLACE))
-                elif target := _target(address, row.get("fetch_redirect")):
-                    answers.setdefault(address, target)
+                    answers[url] = Place(*map(row.get, PLACE))
+                elif target := _target(url, row.get("fetch_redirect")):
+                    answers.setdefault(url, target)
         return answers
 
     @cached_property
@@ -108,16 +108,16 @@ class RobotsIndex:
 
 
 def _range(statistics: Any) -> tuple[str, str] | None:
-    """A host that is an IP address has nulls in these columns."""
+    """A host that is an IP url has nulls in these columns."""
     is_known = statistics and statistics.has_min_max and not statistics.null_count
     return (
         (statistics.min, statistics.max) if is_known and isinstance(statistics.min, str) else None
     )
 
 
-def _target(address: _Address, location: str | None) -> _Address | None:
+def _target(url: _Url, location: str | None) -> _Url | None:
     with suppress(ValueError):
-        parts = urlsplit(urljoin(f"http://{address[0]}{address[1]}", location or ""))
-        if (target := (parts.hostname or "", parts.path)) != address:
+        parts = urlsplit(urljoin(f"http://{url[0]}{url[1]}", location or ""))
+        if (target := (parts.hostname or "", parts.path)) != url:
             return target
     return None

@@ -16,7 +16,7 @@ from langfilter.archives.remote import DownloadFailed
 from langfilter.archives.run import store_batch
 from langfilter.archives.sources import DAMAGED, Damage, Item
 from langfilter.commoncrawl.bucket import Bucket, IndexFiles, Place
-from langfilter.commoncrawl.index import Match, PageIndex, Selection
+from langfilter.commoncrawl.index import IndexRow, PageIndex, Selection
 from langfilter.commoncrawl.ledger import Ledger
 from langfilter.commoncrawl.robots import RobotsIndex
 from langfilter.corpus.folder import OutputFolder
@@ -153,11 +153,11 @@ class Harvest:
             self.ledger.finish(len(matches), self._selecting, path, group)
 
     def _fetch(
-        self, matches: list[Match], pool: ThreadPoolExecutor
-    ) -> Iterator[tuple[Match, Future[Item]]]:
+        self, matches: list[IndexRow], pool: ThreadPoolExecutor
+    ) -> Iterator[tuple[IndexRow, Future[Item]]]:
         """Yield the fetches as they end. At a limit, those under way are finished first."""
         waiting, left = iter(matches), len(matches)
-        under_way: dict[Future[Item], Match] = {}
+        under_way: dict[Future[Item], IndexRow] = {}
         while left:
             room = _AT_ONCE - len(under_way)
             for match in islice(waiting, min(room, self._allowance())):

@@ -31,13 +31,13 @@ class Copies:
             for offset, line in read_log(log):
                 self._places["" if line["text"] else line[STORED_TEXT]].append((number, offset))
 
-    def to_use_up(self) -> Self:
-        """Each line is given only once. Return a twin that gives them, while this keeps them."""
+    def fresh(self) -> Self:
+        """Return a reader of the same logs. A reader yields each line only once."""
         twin = copy(self)
         twin._places = self._places.copy()
         return twin
 
-    def after(self, records: Iterable[Record]) -> Iterator[Record]:
+    def with_copies(self, records: Iterable[Record]) -> Iterator[Record]:
         """Yield each record, and then the copies of its text, with that text filled in."""
         for record in records:
             text = record["text"]

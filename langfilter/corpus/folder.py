@@ -120,8 +120,7 @@ class OutputFolder:
         return self._index.has_text(text)
 
     def urls_with_text(self) -> Iterator[tuple[str, str]]:
-        """Yield the URL and the time
-        of each page that has a text now."""
+        """Yield the URL and the time of each page that has a text now."""
         return self._index.urls_with_text()
 
     def has_finished(self, signature: str) -> bool:

@@ -21,9 +21,9 @@ CONSENT = "asks for consent"
 # Sizes are in letters of an alphabet, of which a kanji or kana is worth three. They were chosen
 # with the saved pages and sites in view, so that a real page of two sentences is kept.
 _ONE_SENTENCE = 70
-_LONGEST_NOTICE = 1200
+_LONGEST_MESSAGE = 1200
 _LONGEST_CONSENT = 700
-_LONGEST_COUNTED = 5000  # Characters. A longer text is never a notice, so it is not counted.
+_LONGEST_COUNTED = 5000  # Characters. A longer text is never a message, so it is not counted.
 
 _NOT_FOUND = re.compile(
     any_phrase("not_found")
@@ -51,10 +51,10 @@ _LEAST_SOURCE = 200  # Characters in a box that holds a page's source, and not a
 _PROBE = 12  # Characters.
 
 _FRAMESET = re.compile("<frameset", re.I)
-_FRAMES_NOTICE = re.compile(
+_ASKS_FOR_FRAMES = re.compile(
     r"(?=.*(?:フレーム|frame|фр[еэ]йм))(?=.*(?:ブラウザ|対応|browser|support|хөтөч|дэмж))", re.I
 )
-_SCRIPT_NOTICE = re.compile(
+_ASKS_FOR_SCRIPTS = re.compile(
     r"(?=.*(?:java ?script|ジャバスクリプト))(?!.*(?:comment|コメント|сэтгэгд))"
     r"(?=.*(?:有効|無効|必要|オンに|enable|disable|require|turn on|идэвх|шаардлага))"
     r"|\W*(?:(?:now )?loading|please wait)\b"
@@ -67,10 +67,10 @@ _COOKIES = re.compile("cookie|クッキー|к[үу]+ки", re.I)
 _AGREE = re.compile(f"accept|agree|consent|{any_phrase('consent')}", re.I)
 
 
-def reason_if_notice(page: Page) -> str | None:
+def reason_if_no_content(page: Page) -> str | None:
     """Tell a page whose main content is missing, or only says why it is."""
     text = page.text if page.has_main_content else ""
-    if not _is_shorter(text, _LONGEST_NOTICE):
+    if not _is_shorter(text, _LONGEST_MESSAGE):
         return None
     if _says_not_found(page):
         return SOFT_404
@@ -83,9 +83,9 @@ def reason_if_notice(page: Page) -> str | None:
         if has_frames and (not is_shell or _FRAMESET.search(page.source)):
             return NEEDS_FRAMES
         return NEEDS_JAVASCRIPT if is_shell else ONLY_BOILERPLATE
-    if has_frames and _says_only(_FRAMES_NOTICE, text, _ONE_SENTENCE):
+    if has_frames and _says_only(_ASKS_FOR_FRAMES, text, _ONE_SENTENCE):
         return NEEDS_FRAMES
-    is_waiting = _says_only(_SCRIPT_NOTICE, text, _ONE_SENTENCE if has_scripts else 1)
+    is_waiting = _says_only(_ASKS_FOR_SCRIPTS, text, _ONE_SENTENCE if has_scripts else 1)
     return NEEDS_JAVASCRIPT if is_waiting and page.format is Format.HTML else None
 
 
@@ -99,9 +99,9 @@ def is_form(page: Page, url: str) -> bool:
     )
     if filled >= max(_LEAST_SOURCE, len(page.text) / 2):
         return True
-    titles = _TITLE_SEPARATOR.split(f"{page.document.title}|{page.title}"[:_LONGEST_NOTICE])
-    signs = names_an_action(url) + any(_FORM_TITLE.fullmatch(part.strip()) for part in titles)
-    return signs == 2 or (signs == 1 and _is_on_top(page))
+    titles = _TITLE_SEPARATOR.split(f"{page.document.title}|{page.title}"[:_LONGEST_MESSAGE])
+    signs = names_an_action(url), any(_FORM_TITLE.fullmatch(part.strip()) for part in titles)
+    return all(signs) or (any(signs) and _is_on_top(page))
 
 
 def _is_on_top(page: Page) -> bool:
@@ -116,9 +116,9 @@ def needs_javascript(page: Page) -> bool:
     """Whether a page has little content, and signs that a browser would show more."""
     if page.unreadable or not page.document.has_scripts:
         return False
-    if reason := reason_if_notice(page):
+    if reason := reason_if_no_content(page):
         return reason == NEEDS_JAVASCRIPT
-    if not _is_shorter(page.text, _LONGEST_NOTICE):
+    if not _is_shorter(page.text, _LONGEST_MESSAGE):
         return False
     is_short = _is_shorter(page.text, _ONE_SENTENCE)
     return _is_waiting(page) or (is_short and is_filled_by_script(page.document))
@@ -126,7 +126,7 @@ def needs_javascript(page: Page) -> bool:
 
 def _is_waiting(page: Page) -> bool:
     lines = page.full_text.split("\n")
-    return any(len(line) < _ONE_SENTENCE and _SCRIPT_NOTICE.match(line) for line in lines)
+    return any(len(line) < _ONE_SENTENCE and _ASKS_FOR_SCRIPTS.match(line) for line in lines)
 
 
 def _asks_for_consent(page: Page) -> bool:
@@ -141,7 +141,7 @@ def _asks_for_consent(page: Page) -> bool:
 
 
 def _says_not_found(page: Page) -> bool:
-    titles = f"{page.document.title[:_LONGEST_NOTICE]}|{page.title[:_LONGEST_NOTICE]}"
+    titles = f"{page.document.title[:_LONGEST_MESSAGE]}|{page.title[:_LONGEST_MESSAGE]}"
     return bool(
         _NOT_FOUND.search(titles)
         or any(_ERROR_TITLE.fullmatch(part.strip()) for part in _TITLE_SEPARATOR.split(titles))
@@ -149,14 +149,14 @@ def _says_not_found(page: Page) -> bool:
     )
 
 
-def _says_only(notice: re.Pattern[str], text: str, least_rest: int) -> bool:
-    """Whether a text has such a notice, and beside it less than so many letters."""
+def _says_only(message: re.Pattern[str], text: str, least_rest: int) -> bool:
+    """Whether a text has such a message, and beside it less than so many letters."""
     said = sentences(text)
-    rest = [each for each in said if not notice.match(each[:_LONGEST_NOTICE])]
+    rest = [each for each in said if not message.match(each[:_LONGEST_MESSAGE])]
     return len(rest) < len(said) and _is_shorter(" ".join(rest), least_rest)
 
 
 def _is_shorter(text: str, letters: int) -> bool:
     if len(text) > _LONGEST_COUNTED:
         return False
-    return sum(ScriptCounts(text, _LONGEST_NOTICE).letters.values()) < letters
+    return sum(ScriptCounts(text, _LONGEST_MESSAGE).letters.values()) < letters

@@ -14,7 +14,7 @@ from langfilter.corpus.non_documents import (
     ONLY_BOILERPLATE,
     SOFT_404,
     is_form,
-    reason_if_notice,
+    reason_if_no_content,
 )
 from langfilter.corpus.notices import Sketch, sketch_of, sketch_of_redirect
 from langfilter.corpus.records import Record, text_digest
@@ -198,7 +198,7 @@ def _is_whole_range(capture: Capture) -> bool:
 def _reason_if_no_document(page: Page, capture: Capture, unwanted: str | None) -> str | None:
     if is_form(page, capture.url):
         return FORM
-    reason = reason_if_code(page, capture.url) or reason_if_notice(page)
+    reason = reason_if_code(page, capture.url) or reason_if_no_content(page)
     is_just_empty = unwanted and reason == ONLY_BOILERPLATE
     return unwanted if is_just_empty or not reason else reason
 

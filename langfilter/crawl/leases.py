@@ -19,7 +19,7 @@ from langfilter.corpus.warc import RawResponse
 from langfilter.crawl.run import Run
 from langfilter.errors import is_fault
 from langfilter.frontier.entries import Failure, Found, Kind, Lease, Outcome, Visit
-from langfilter.frontier.failures import WILL_NOT_PASS
+from langfilter.frontier.failures import PERMANENT_FAILURES
 from langfilter.frontier.outcomes import Action, Decision
 from langfilter.units import parse_moment, timestamp
 from langfilter.url_kinds import names_a_pdf
@@ -133,7 +133,7 @@ class Leases:
         retry_after: str = "",
     ) -> None:
         lease = attempt.lease
-        is_refused = failure in WILL_NOT_PASS
+        is_refused = failure in PERMANENT_FAILURES
         label = f"robots.txt: {cause}" if lease.kind == Kind.ROBOTS and not is_refused else cause
         is_fetched = not (lease.is_for_rules or is_refused)
         self._folder.count_error(lease.url, label, detail, fetched=is_fetched)
@@ -204,8 +204,8 @@ class Leases:
         if attempt.status >= 400 and lease.kind == Kind.PAGE:
             self._folder.count_error(lease.url, f"HTTP {attempt.status}", fetched=True)
         elif refusal:
-            shown = attempt.dropped or Dropped(lease.url, decision.reason, text=visit.text)
-            self._folder.count_dropped(lease.url, decision.reason, shown.verdict, shown.text)
+            dropped = attempt.dropped or Dropped(lease.url, decision.reason, text=visit.text)
+            self._folder.count_dropped(lease.url, decision.reason, dropped.verdict, dropped.text)
         is_redirect = visit.outcome is Outcome.REDIRECT
         self.log(attempt, decision.reason, (visit.target or _NO_TARGET) if is_redirect else "")
         self._frontier.finish(lease, visit, decision, list(attempt.read_links()))

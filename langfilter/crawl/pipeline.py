@@ -26,15 +26,15 @@ class NotWritten(DropItem):
 class CorpusWriter:
     """The last item pipeline."""
 
-    def __init__(self, run: Run, attempts: Leases) -> None:
+    def __init__(self, run: Run, leases: Leases) -> None:
         self._run = run
-        self._attempts = attempts
+        self._leases = leases
         self._folder = run.folder
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider: Any = crawler.spider
-        return cls(spider.run, spider.attempts)
+        return cls(spider.run, spider.leases)
 
     def process_item(self, item: Any, spider: Spider | None = None) -> Any:
         if not is_item(item):
@@ -46,7 +46,7 @@ class CorpusWriter:
         record["id"] = record["id"] or (url_id(url) if url else text_digest(text).hex())
         if not self._run.failure and not self._run.has_enough_text:
             with self._run.storing():
-                outcome = self._folder.log_text(record, is_news=self._attempts.is_news(url))
+                outcome = self._folder.log_text(record, is_news=self._leases.is_news(url))
                 if outcome != KEPT:
                     raise NotWritten(Refusal(outcome))
                 return item
@@ -56,13 +56,13 @@ class CorpusWriter:
 class OutputWatcher:
     """The outermost spider middleware. It ends a lease when nothing of its page is under way."""
 
-    def __init__(self, attempts: Leases) -> None:
-        self._attempts = attempts
+    def __init__(self, leases: Leases) -> None:
+        self._leases = leases
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider: Any = crawler.spider
-        watcher = cls(spider.attempts)
+        watcher = cls(spider.leases)
         crawler.signals.connect(watcher._written, signals.item_scraped)
         crawler.signals.connect(watcher._dropped, signals.item_dropped)
         crawler.signals.connect(watcher._failed, signals.item_error)
@@ -77,30 +77,30 @@ class OutputWatcher:
             if attempt and output is not None and not isinstance(output, Request):
                 attempt.awaited += 1
             elif attempt and output and output.dont_filter and output.url == attempt.lease.url:
-                with self._attempts.handling(attempt):
-                    self._attempts.release(attempt, REISSUED)
+                with self._leases.handling(attempt):
+                    self._leases.release(attempt, REISSUED)
             yield output
         if attempt := self._attempt_of(response):
-            self._attempts.settle(attempt)
+            self._leases.settle(attempt)
 
     def _written(self, response: Response | None) -> None:
         if attempt := self._attempt_of(response):
             attempt.refusal = None
-            self._attempts.settle(attempt)
+            self._leases.settle(attempt)
 
     def _dropped(self, response: Response | None, exception: DropItem) -> None:
         if attempt := self._attempt_of(response):
             if attempt.refusal:  # A middleware may have made several items of one page.
                 attempt.refusal = getattr(exception, "refusal", Refusal.BY_A_PIPELINE)
 
-            self._attempts.settle(attempt)
+            self._leases.settle(attempt)
 
     def _failed(self, response: Response | None, failure: Any) -> None:
         if attempt := self._attempt_of(response):
-            with self._attempts.handling(attempt):
+            with self._leases.handling(attempt):
                 cause = "error in a pipeline or middleware"
-                self._attempts.fail(attempt, Failure.BROKEN, cause, repr(failure.value))
+                self._leases.fail(attempt, Failure.BROKEN, cause, repr(failure.value))
 
     def _attempt_of(self, response: Response | None) -> Attempt | None:
         # For a failed download, Scrapy passes the failure as the response.
-        return self._attempts.of(getattr(response, "request", None))
+        return self._leases.of(getattr(response, "request", None))

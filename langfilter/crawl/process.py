@@ -86,14 +86,13 @@ def fetch(url: str, languages: frozenset[str], *, allow_private: bool, verify: b
         seeds=[url], languages=languages, out=Path(), allow_private=allow_private, verify=verify
     )
 
-    overrides = {
+    overrides: dict[str, Any] = {
         "REDIRECT_ENABLED": True,
         "HTTPERROR_ALLOW_ALL": True,
         "LOG_ENABLED": False,
-        "DOWNLOAD_MAXSIZE": PDF_SIZE_LIMIT
-        if names_a_pdf(url)
-        else project_settings.DOWNLOAD_MAXSIZE,
     }
+    if names_a_pdf(url):
+        overrides["DOWNLOAD_MAXSIZE"] = PDF_SIZE_LIMIT
     outcome = run_spider(_OnePageSpider, overrides, {}, options=options).outcome
     if isinstance(outcome, Response):
         return outcome

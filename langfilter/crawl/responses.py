@@ -12,7 +12,7 @@ from langfilter import robots
 from langfilter.addon.responses import VERDICT_KEY, capture_of, page_of
 from langfilter.addon.settings import Config
 from langfilter.corpus.index import LineKind
-from langfilter.corpus.non_documents import FORM, needs_javascript, reason_if_notice
+from langfilter.corpus.non_documents import FORM, needs_javascript, reason_if_no_content
 from langfilter.corpus.notices import sketch_of
 from langfilter.corpus.recording import (
     MISSING_STATUSES,
@@ -52,11 +52,11 @@ _IGNORED = "ignored by a middleware"
 
 class ResponseReader:
     def __init__(
-        self, run: Run, attempts: Leases, config: Config, rendering: Rendering | None
+        self, run: Run, leases: Leases, config: Config, rendering: Rendering | None
     ) -> None:
         self._config = config
         self._run = run
-        self._attempts = attempts
+        self._leases = leases
         self._rendering = rendering
         self._frontier = run.frontier
         self._folder = run.folder
@@ -74,14 +74,14 @@ class ResponseReader:
             capture = capture._replace(url=capture.url.partition("#")[0] + route)
         is_robots = lease.kind == Kind.ROBOTS
         if status == 407 and response.meta.get("proxy"):
-            self._attempts.fail(attempt, Failure.PROXY_REFUSED, PROXY_REFUSED)
+            self._leases.fail(attempt, Failure.PROXY_REFUSED, PROXY_REFUSED)
         elif lease.kind == Kind.TDMREP:
             self._reservations(attempt, response, capture)
         elif (failure := Failure.of_status(status)) and not (is_robots and status == 403):
             retry_after = capture.header("retry-after")
-            self._attempts.fail(attempt, failure, f"HTTP {status}", retry_after=retry_after)
+            self._leases.fail(attempt, failure, f"HTTP {status}", retry_after=retry_after)
         elif is_robots and capture.is_redirect:
-            self._attempts.redirect_robots(attempt, redirect_target(capture))
+            self._leases.redirect_robots(attempt, redirect_target(capture))
         elif is_robots:
             self._robots(attempt, response)
         elif capture.is_redirect:
@@ -91,7 +91,7 @@ class ResponseReader:
             target += route if target else ""
             self._review(attempt, Visit(Outcome.REDIRECT, target=target), capture)
         elif self._run.has_enough_text:
-            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            self._leases.release(attempt, Refusal.NOT_NEEDED)
         elif not 200 <= status < 300:
             self._no_page(attempt, capture)
         elif not self._sitemap(attempt, response, capture):
@@ -100,21 +100,21 @@ class ResponseReader:
 
     def unanswered(self, attempt: Attempt, error: BaseException, trace: Callable[[], str]) -> None:
         if isinstance(error, UnusableProxy):
-            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            self._leases.release(attempt, Refusal.NOT_NEEDED)
             self._run.failure = str(error)
         elif not attempt.lease.is_for_rules and is_too_large(error):
             reason = Unread.TOO_LARGE if attempt.may_be_pdf else Reason.TOO_LARGE
             self._skip(attempt, Visit(Outcome.SKIPPED, reason.value, NO_TEXT))
         elif self._run.seconds_left <= 0:
-            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            self._leases.release(attempt, Refusal.NOT_NEEDED)
         elif isinstance(error, PrivateAddress) or not isinstance(error, IgnoreRequest):
             diagnosis = diagnose(error)
             if diagnosis.cause == UNEXPECTED and type(error) not in self._shown_errors:
                 self._shown_errors.add(type(error))
                 logger.error("Cannot fetch %s:\n%s", attempt.lease.url, trace())
-            self._attempts.fail(attempt, *diagnosis)
+            self._leases.fail(attempt, *diagnosis)
         elif attempt.lease.is_for_rules:
-            self._attempts.fail(attempt, Failure.BROKEN, _IGNORED, str(error))
+            self._leases.fail(attempt, Failure.BROKEN, _IGNORED, str(error))
         else:
             self._skip(attempt, Visit(Outcome.SKIPPED, _IGNORED))
 
@@ -134,26 +134,26 @@ class ResponseReader:
 
     def _skip(self, attempt: Attempt, visit: Visit) -> None:
         self._review(attempt, visit, Capture(attempt.lease.url, status=0))
-        self._attempts.settle(attempt)  # A failed download has no output to wait for.
+        self._leases.settle(attempt)  # A failed download has no output to wait for.
 
     def _robots(self, attempt: Attempt, response: Response) -> None:
         text = robots.rules_text(response.body) if 200 <= response.status < 300 else ""
         rules = robots.Rules(text, self._run.options.robots_agent)
         sitemaps = [resolve(f"{attempt.lease.origin}/", href) for href in rules.sitemaps]
-        self._attempts.store_robots(attempt, text, rules.crawl_delay, [*filter(None, sitemaps)])
+        self._leases.store_robots(attempt, text, rules.crawl_delay, [*filter(None, sitemaps)])
 
     def _reservations(self, attempt: Attempt, response: Response, capture: Capture) -> None:
         target = redirect_target(capture)
         if target and target.endswith(robots.TDMREP):
-            self._attempts.redirect_robots(attempt, target)
+            self._leases.redirect_robots(attempt, target)
         elif Failure.of_status(capture.status):
-            self._attempts.store_reservations(attempt, None)
+            self._leases.store_reservations(attempt, None)
         else:
             body = response.body if capture.status == 200 else b""
             text = robots.reservations_text(body)
             if not text and b'"tdm-reservation"' in body and b"<html" not in body.lower():
                 self._folder.count_error(response.url, "unreadable tdmrep.json", fetched=False)
-            self._attempts.store_reservations(attempt, text)
+            self._leases.store_reservations(attempt, text)
 
     def _sitemap(self, attempt: Attempt, response: Response, capture: Capture) -> bool:
         """Read a response that is a sitemap, or that stands where one was expected."""
@@ -176,7 +176,7 @@ class ResponseReader:
     async def _page(self, attempt: Attempt, response: Response, capture: Capture) -> Record | None:
         lease, page = attempt.lease, page_of(response)
         if page.unreadable is Reason.FAULT:
-            self._attempts.fail(attempt, Failure.BROKEN, Reason.FAULT.value)
+            self._leases.fail(attempt, Failure.BROKEN, Reason.FAULT.value)
             return None
         is_stopped = "download_stopped" in response.flags
         is_labelled_pdf = "pdf" in (page.content_type or "").lower()
@@ -209,7 +209,7 @@ class ResponseReader:
         result = record_or_drop(page, verdict, capture, self._languages)
         attempt.dropped = result if isinstance(result, Dropped) else None
         if attempt.dropped and attempt.dropped.reason == Reason.FAULT:
-            self._attempts.fail(attempt, Failure.BROKEN, Reason.FAULT.value, attempt.dropped.text)
+            self._leases.fail(attempt, Failure.BROKEN, Reason.FAULT.value, attempt.dropped.text)
             return None
         refresh, has_content = capture.header("refresh"), not attempt.dropped
         visit = self._visit(result, page, verdict, asked)._replace(
@@ -242,7 +242,7 @@ class ResponseReader:
         if not (unread := page.unread):
             return page
         if unread is Unread.TOO_SLOW and self._run.seconds_left <= 0:
-            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            self._leases.release(attempt, Refusal.NOT_NEEDED)
             return None
         # Without --pdf, only a page that this crawl has seen turn into a PDF loses its record.
         has_no_text = unread.shows_no_text or (unread is Unread.NOT_ASKED and entry.version)
@@ -261,11 +261,11 @@ class ResponseReader:
             ):
                 return await rendering.render(self._run, url, page)
         except RenderFailed as error:
-            self._attempts.fail(attempt, Failure.NOT_RENDERED, "render failed", str(error))
+            self._leases.fail(attempt, Failure.NOT_RENDERED, "render failed", str(error))
         except DataMissing as error:
-            self._attempts.fail(attempt, Failure.BROKEN, "rendered in part", str(error))
+            self._leases.fail(attempt, Failure.BROKEN, "rendered in part", str(error))
         except TimeoutError:
-            self._attempts.release(attempt, Refusal.NOT_NEEDED)
+            self._leases.release(attempt, Refusal.NOT_NEEDED)
         return None
 
     def _visit(
@@ -324,7 +324,7 @@ def _is_nearly_empty(page: Page) -> bool:
 
 
 def _only_holds_frames(page: Page) -> bool:
-    return bool(page.document.frames and _is_nearly_empty(page) and reason_if_notice(page))
+    return bool(page.document.frames and _is_nearly_empty(page) and reason_if_no_content(page))
 
 
 def _signals_of(capture: Capture) -> str:

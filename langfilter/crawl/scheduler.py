@@ -57,7 +57,7 @@ class FrontierScheduler(BaseScheduler):
         self._crawler = crawler
         self._spider = spider
         self._run: Run = spider.run
-        self._attempts: Leases = spider.attempts
+        self._leases: Leases = spider.leases
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._ready: deque[Request] = deque()
         """Requests that other components made, and that need no new lease."""
@@ -92,7 +92,7 @@ class FrontierScheduler(BaseScheduler):
             with self._run.storing():
                 if lease := self._run.frontier.lease():
                     template = self._templates.pop(lease.url) or Request(lease.url)
-                    return self._prepared(template, self._attempts.open(lease))
+                    return self._prepared(template, self._leases.open(lease))
                 self._set_alarm()
         except Exception as error:  # The engine would log it and ask again, for ever.
             self._run.failure = f"the frontier failed ({error!r}): please report this"
@@ -107,13 +107,13 @@ class FrontierScheduler(BaseScheduler):
 
     def _take_over(self, request: Request) -> bool:
         """Take a request that some other component made."""
-        attempt = self._attempts.of(request)
+        attempt = self._leases.of(request)
         is_for_the_spider = request.callback in (None, self._spider.parse)
         if attempt and not attempt.visit:
             if is_for_the_spider and attempt.reissues < _MOST_REISSUES:
                 self._reissue(request, attempt)
                 return True
-            self._attempts.fail(attempt, Failure.BROKEN, "replaced by a middleware")
+            self._leases.fail(attempt, Failure.BROKEN, "replaced by a middleware")
         request.meta.pop(ATTEMPT_KEY, None)
         if not is_for_the_spider:
             self._ready.append(request)
@@ -129,7 +129,7 @@ class FrontierScheduler(BaseScheduler):
         request = self._prepared(request, attempt)
         wait = 0.0
         if attempt.is_admitted:  # The request before it was sent, so the delay applies.
-            self._attempts.log(attempt, REISSUED)
+            self._leases.log(attempt, REISSUED)
             wait = self._run.options.delay_seconds
         self._ticker.clock.callLater(wait, self._make_ready, request)
 

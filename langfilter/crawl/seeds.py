@@ -44,10 +44,12 @@ class Seeds(NamedTuple):
 
 
 def read_seeds(urls: Iterable[str], path: Path | None, languages: frozenset[str]) -> Seeds:
-    given = [(repr(_shown(url)), url) for url in urls]
+    given = [(repr(_without_password(url)), url) for url in urls]
     found = _seeds_of_folder(path, languages) if path and path.is_dir() else []
     if path and not found:
-        given += [(f"{path} line {n} ({_shown(x)[:60]!r})", x) for n, x in _seeds_of_file(path)]
+        given += [
+            (f"{path} line {n} ({_without_password(x)[:60]!r})", x) for n, x in _seeds_of_file(path)
+        ]
 
     seeds = [(name, parse_seed(text)) for name, text in given]
     if wrong := [name for name, seed in seeds if seed is None]:
@@ -62,10 +64,10 @@ def read_seeds(urls: Iterable[str], path: Path | None, languages: frozenset[str]
     return Seeds(list(dict.fromkeys(seed for _, seed in seeds if seed)), found)
 
 
-def _shown(text: str) -> str:
+def _without_password(text: str) -> str:
     """A text that is no URL has no clear parts, so all that may be a password is left out.
 
-    >>> _shown("http://me:a/b@host"), _shown("me:b@host")
+    >>> _without_password("http://me:a/b@host"), _without_password("me:b@host")
     ('http://...@host', '...@host')
     """
     before, mark, after = text.rpartition("@")

@@ -46,7 +46,7 @@ class CorpusSpider(Spider):
     name = "corpus"
     options: CrawlOptions
     run: Run
-    attempts: Leases
+    leases: Leases
     _rendering: Rendering | None
     _reader: ResponseReader
 
@@ -67,8 +67,8 @@ class CorpusSpider(Spider):
             check_reader()
         spider._rendering = Rendering(crawler, options) if options.render else None
         spider.run = Run(options, crawler.settings)
-        spider.attempts = Leases(spider.run)
-        spider._reader = ResponseReader(spider.run, spider.attempts, config, spider._rendering)
+        spider.leases = Leases(spider.run)
+        spider._reader = ResponseReader(spider.run, spider.leases, config, spider._rendering)
         crawler.signals.connect(spider._stop_at_headers, signals.headers_received)
         crawler.signals.connect(spider._note_download, signals.response_downloaded)
         return spider
@@ -80,24 +80,24 @@ class CorpusSpider(Spider):
 
     def admit(self, request: Request, ip_address: str) -> None:
         """Keep to the limit for one IP address. The guard calls it just before connecting."""
-        if (attempt := self.attempts.of(request)) and not attempt.is_admitted:
+        if (attempt := self.leases.of(request)) and not attempt.is_admitted:
             with self.run.storing():
                 attempt.is_admitted = self.run.frontier.admit(attempt.lease, ip_address)
             if not attempt.is_admitted:
-                self.attempts.withdraw(attempt)
+                self.leases.withdraw(attempt)
                 raise ServerBusy
 
     async def parse(self, response: Response, **kwargs: Any) -> AsyncIterator[Record]:
         record = None
-        if (attempt := self.attempts.of(response.request)) and not self.run.failure:
-            with self.attempts.handling(attempt):
+        if (attempt := self.leases.of(response.request)) and not self.run.failure:
+            with self.leases.handling(attempt):
                 record = await self._reader.answered(attempt, response)
         if record:
             yield record
 
     def handle_failure(self, failure: Any) -> None:
-        if (attempt := self.attempts.of(failure.request)) and not self.run.failure:
-            with self.attempts.handling(attempt):
+        if (attempt := self.leases.of(failure.request)) and not self.run.failure:
+            with self.leases.handling(attempt):
                 self._reader.unanswered(attempt, failure.value, failure.getTraceback)
 
     async def closed(self, reason: str) -> None:
@@ -109,7 +109,7 @@ class CorpusSpider(Spider):
 
     def _stop_at_headers(self, headers: Headers, request: Request) -> None:
         content_type = (headers.get("Content-Type") or b"").lower()
-        attempt = self.attempts.of(request)
+        attempt = self.leases.of(request)
         if not attempt or attempt.lease.is_for_rules or may_be_a_sitemap(attempt.lease):
             return
         file_name = (headers.get("Content-Disposition") or b"").lower()
@@ -120,7 +120,7 @@ class CorpusSpider(Spider):
             raise StopDownload(fail=False)
 
     def _note_download(self, response: Response, request: Request) -> None:
-        if attempt := self.attempts.of(request):
+        if attempt := self.leases.of(request):
             attempt.status = response.status
             if self.options.warc:  # Before decompression changes the body and the headers.
                 attempt.raw = RawResponse(response.status, headers_of(response), response.body)

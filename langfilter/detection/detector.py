@@ -70,6 +70,7 @@ class Detector:
         self.japanese_method = japanese_method
         self.matcher = Matcher([Profile.load(Path(path)) for path in profiles], mongolian_threshold)
         self.kanji_table: NgramTable | None = None
+        """In place of the shipped one, so that a table can be measured on held-out text."""
 
     def detect(self, body: bytes, content_type: str | None = None) -> Verdict:
         return self.detect_page(Page(body, content_type))
@@ -127,8 +128,10 @@ class Detector:
         if (verdict.language and self.min_confidence) or margin < _CLEAR:
             return None
         part = deciding_part(page, whole, verdict.language)
-        if part is None or part is whole:
-            return verdict if part else None
+        if part is None:
+            return None
+        if part is whole:
+            return verdict
         second, margin = self._judge_dominant(page, part)
         return verdict if second.language == verdict.language and margin >= _CLEAR else None
 

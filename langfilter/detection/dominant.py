@@ -56,7 +56,9 @@ def main_content(page: Page) -> Dominant:
     """Find the dominant script of ``page.text``."""
     lines: dict[TextKind, list[str]] = defaultdict(list)
     blocks = page.document.layout.blocks
-    for block in page.content or [block for block in blocks if not block.is_notice] or blocks:
+    for block in (
+        page.content or [block for block in blocks if not block.is_copyright_or_filler] or blocks
+    ):
         lines[block.box.kind].append(block.text)
     if not page.content:  # A frameset or a picture may have only its title to go by.
         lines[TextKind.PROSE].append(page.document.title)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from langfilter.detection.detector import Detector
-from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE
+from langfilter.detection.mongolian.words import CYRILLIC_WRITING, UNICODE_WRITING
 from langfilter.languages import CYRILLIC, JAPANESE, LANGUAGES, TRADITIONAL, Script
 from langfilter.page import Page
 from langfilter.verdict import Verdict
@@ -90,7 +90,7 @@ class Evaluation:
         others = [(ANY, "min_confidence", value) for value in BANDS]
         base = self._detector.japanese_threshold
         others += [(JAPANESE, "japanese_threshold", base + step) for step in _JAPANESE_STEPS]
-        for writing in (UNICODE, CYRILLIC_WRITING):
+        for writing in (UNICODE_WRITING, CYRILLIC_WRITING):
             base = self._detector.matcher.threshold(writing)
             others += [
                 (writing.language, "mongolian_threshold", base + x) for x in _MONGOLIAN_STEPS

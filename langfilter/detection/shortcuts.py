@@ -69,7 +69,7 @@ def is_surely_foreign(page: Page) -> bool:
         return False
     source, letters = page.source, 0
     pattern = _TEXT_IN_JSON if page.format is Format.JSON else _TEXT_IN_MARKUP
-    at = max(0, source.find("<body", source.find("</head>") + 1))
+    at = page.body_start
     for _ in range(_MOST_TRIES):
         if not (found := pattern.search(source, at)):
             break

@@ -14,9 +14,11 @@ from langfilter.units import parse_moment
 Array = NDArray[Any]
 
 UNKNOWN_TIME = -(2**62)
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 divided by the golden ratio, which spreads near numbers far apart."""
 
 
-def key_of(text: str) -> int:
+def stable_hash(text: str) -> int:
     """Unlike ``hash``, it is the same in every process."""
     return int.from_bytes(blake2b(text.encode("utf-8", "replace"), digest_size=8).digest())
 

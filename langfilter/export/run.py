@@ -150,7 +150,7 @@ class _Export:
             reasons[found], twins[found] = DropReason.NEAR_DUPLICATE, finder.twins[found]
 
         # Pages that opt out have taken part so far, so that no copy brings their text back.
-        for _ in ("near-duplicates", "their copies"):
+        for _ in range(2):  # From a page to its near-duplicates, and from those to their copies.
             opted_out[current] |= (twins[current] != NO_TWIN) & opted_out[twins[current]]
         reasons[current[opted_out[current]]] = DropReason.OPTED_OUT
         return decided
@@ -207,7 +207,7 @@ class _Export:
 def _texts_of(folders: Sequence[Path]) -> Iterator[Record]:
     """The small lines are read first, so that a running crawl has stored all that they name."""
     copies = Copies(folders)
-    yield from copies.after(chain.from_iterable(map(read_records, folders)))
+    yield from copies.with_copies(chain.from_iterable(map(read_records, folders)))
     yield from copies.with_own_text()
     yield from copies.without_text()
 

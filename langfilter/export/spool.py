@@ -16,7 +16,7 @@ from langfilter.corpus.index import LineKind
 from langfilter.corpus.notices import Sketch, sketch_of
 from langfilter.corpus.records import Record, version_of
 from langfilter.errors import OnePage
-from langfilter.export.arrays import Array, key_of, milliseconds
+from langfilter.export.arrays import Array, milliseconds, stable_hash
 from langfilter.export.output.tables import Columns
 from langfilter.export.steps.captures import CAPTURE, site_key
 from langfilter.export.steps.lines import line_table
@@ -154,7 +154,7 @@ def _converted(record: Record) -> SpooledRecord:
 def _facts(record: Record, name_at: int) -> tuple[int | bytes, ...]:
     url, text = record["url"], record["text"]
     return (
-        key_of(record["id"]),
+        stable_hash(record["id"]),
         site_key(url),
         milliseconds(record["fetched_at"]),
         LineKind.COPY if is_copy(record) else LineKind.RECORD,

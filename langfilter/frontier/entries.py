@@ -73,7 +73,7 @@ class Suspicion(IntEnum):
     """Only its query tells it from an earlier URL."""
     NO_NEW_TEXT = 2
     """Only pages without new text link to it."""
-    BARREN = 3
+    EMPTY_PATTERN = 3
     """URLs of its pattern have given nothing."""
 
 
@@ -186,7 +186,7 @@ class Entry(NamedTuple):
     fingerprint: int = 0
     size: int = 0
     was_rendered: bool = False
-    is_doubted: bool = False
+    needs_confirming: bool = False
     """It has shown what may be a notice, which must come twice before it is logged."""
 
     # Its failures.

@@ -68,7 +68,7 @@ HOLDS = {
     Hold.NOFOLLOW: Why("only nofollow links lead to it", "--follow-nofollow"),
 }
 _TRAP = Why("trap: many pages with no new text", "--follow-traps")
-_BARREN = Why("trap: URLs of its pattern give nothing", "--follow-traps")
+_EMPTY_PATTERN = Why("trap: URLs of its pattern give nothing", "--follow-traps")
 _NOT_RENDERED = Why("the browser failed on it", "")
 _SILENT = Why("host has not answered yet", "")
 _FULL = Why("over --max-pages-per-host", "--max-pages-per-host")
@@ -85,7 +85,7 @@ def why_left(store: Store, options: FrontierOptions, host: Host, lane: Lane) -> 
     if isinstance(purpose, Hold):
         return HOLDS[purpose]
     if not options.follow_traps and is_trap(host, lane):
-        return _BARREN if lane.key.suspicion == Suspicion.BARREN else _TRAP
+        return _EMPTY_PATTERN if lane.key.suspicion == Suspicion.EMPTY_PATTERN else _TRAP
     most = options.max_pages_per_host
     pages = (store.read_host(twin).queues.pages for twin in twins_of(host))
     if most is not None and isinstance(purpose, Hint) and sum(pages) >= most:

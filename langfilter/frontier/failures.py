@@ -13,7 +13,7 @@ from langfilter.frontier.queue import Queue
 from langfilter.frontier.store.base import Transaction
 
 GIVEN_UP = "host given up"
-WILL_NOT_PASS = (Failure.BAD_CERTIFICATE, Failure.PRIVATE_ADDRESS, Failure.PROXY_REFUSED)
+PERMANENT_FAILURES = (Failure.BAD_CERTIFICATE, Failure.PRIVATE_ADDRESS, Failure.PROXY_REFUSED)
 
 _TRIES_IN_A_RUN = 3
 _MOST_FAILED_RUNS = 3
@@ -64,7 +64,7 @@ class Failures:
     ) -> None:
         """Handle a URL's failure. ``is_last`` says that its host has no other work."""
         host = changes.host(entry.origin)
-        if host.health.is_in_trouble or failure in WILL_NOT_PASS:
+        if host.health.is_in_trouble or failure in PERMANENT_FAILURES:
             self._queue.place(changes, entry)
             self.of_host(changes, host, failure, cause)
             return
@@ -101,14 +101,14 @@ class Failures:
         elif host.timing.leases:
             return  # Requests that failed together count once.
         health.back_off(failure, cause, is_robots=is_robots)
-        may_pass = failure not in WILL_NOT_PASS
-        if may_pass and self._is_worth_waiting_for(host, failure, now):
+        is_temporary = failure not in PERMANENT_FAILURES
+        if is_temporary and self._is_worth_waiting_for(host, failure, now):
             health.pause(now, min(_LONGEST_PAUSE, 2 ** (health.failure_count - 1)))
             return
         self._silent.pop(host.origin, None)
         health.give_up()
-        health.pause(now, _SECOND_CHANCE_AFTER if may_pass and host.is_valued else _NEVER)
-        if may_pass:
+        health.pause(now, _SECOND_CHANCE_AFTER if is_temporary and host.is_valued else _NEVER)
+        if is_temporary:
             changes.events.append(Event(f"{host.origin}/", GIVEN_UP, cause))
 
     def paused_until(self, host: Host) -> float:

@@ -29,7 +29,7 @@ from langfilter.frontier.entries import (
     key_of,
     origin_of,
 )
-from langfilter.frontier.failures import WILL_NOT_PASS, Failures
+from langfilter.frontier.failures import PERMANENT_FAILURES, Failures
 from langfilter.frontier.hosts import Host
 from langfilter.frontier.hosts.queues import Again, Hold, LaneKey
 from langfilter.frontier.options import FrontierOptions
@@ -256,7 +256,7 @@ class Frontier:
                 host.timing.redirect_robots(None)
                 label = f"robots.txt: {cause}"
                 self._failures.of_host(changes, host, failure, label, is_robots=True)
-            elif entry.kind == Kind.TDMREP and failure in WILL_NOT_PASS:
+            elif entry.kind == Kind.TDMREP and failure in PERMANENT_FAILURES:
                 self._failures.of_host(changes, host, failure, cause)
             elif entry.kind == Kind.TDMREP:
                 host.timing.note_reservations(changes.now)
@@ -301,7 +301,7 @@ class Frontier:
             lane = changes.host(entry.origin).queues.lane_at(entry.lane)
             traps.note_no_new_text(lane, entry.url, is_wanted=True)
         elif decision.action is Action.CONFIRM:
-            changes.enqueue(entry._replace(is_doubted=True), LaneKey(Again.CONFIRM))
+            changes.enqueue(entry._replace(needs_confirming=True), LaneKey(Again.CONFIRM))
         else:
             self._mark_done(changes, entry, visit, decision, new_links)
         if entry.kind == Kind.PAGE:

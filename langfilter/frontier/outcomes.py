@@ -53,20 +53,22 @@ def decide(host: Host, entry: Entry, visit: Visit, *, lacks_rules: bool) -> Deci
     if not visit.version or (visit.needs_javascript and entry.was_rendered):
         return as_read(Action.LOG_NOTHING)
 
-    shown, earlier, answers = visit.sketch, earlier_text(entry, visit), host.answers
-    urls = answers.urls_showing(shown.fingerprint, entry.key)
+    sketch, earlier, answers = visit.sketch, earlier_text(entry, visit), host.answers
+    urls = answers.urls_showing(sketch.fingerprint, entry.key)
     # An app gives the same empty shell for every URL, whether it exists or not.
     may_be_missing = entry.kind == Kind.PAGE and not (entry.is_home or visit.needs_javascript)
-    is_missing = may_be_missing and 0 != shown.fingerprint == answers.missing_page
-    if shown.may_be_notice and shown.fingerprint == answers.notice:
+    is_missing = may_be_missing and 0 != sketch.fingerprint == answers.missing_page
+    if sketch.may_be_notice and sketch.fingerprint == answers.notice:
         return later(Action.NOTICE, NOTICE)
     if earlier and not (is_missing and answers.missing_page == answers.trusted_missing_page):
-        stands_in = is_notice(shown, earlier, urls)
-        if stands_in and (entry.is_doubted or not is_missing):
+        stands_in = is_notice(sketch, earlier, urls)
+        if stands_in and (entry.needs_confirming or not is_missing):
             return later(Action.NOTICE, NOTICE)
-        if not entry.is_doubted and (is_missing or _is_doubtful(entry, visit, earlier, urls)):
+        if not entry.needs_confirming and (
+            is_missing or _may_become_a_notice(entry, visit, earlier, urls)
+        ):
             return later(Action.CONFIRM, "to be fetched again before its record is changed")
-    elif shown.says_so and is_notice(shown, earlier, urls):
+    elif sketch.says_so and is_notice(sketch, earlier, urls):
         return later(Action.NOTICE, NOTICE)
 
     if is_missing and visit.outcome is not Outcome.REDIRECT:
@@ -75,7 +77,7 @@ def decide(host: Host, entry: Entry, visit: Visit, *, lacks_rules: bool) -> Deci
         return as_read(Action.LOG_ABSENCE)
     if visit.version == entry.version:
         return Decision(Action.LOG_NOTHING, Outcome.UNCHANGED, Outcome.UNCHANGED.value)
-    if lacks_rules or (host.is_due_for_a_probe and may_be_missing and shown.may_be_notice):
+    if lacks_rules or (host.is_due_for_a_probe and may_be_missing and sketch.may_be_notice):
         return later(Action.PROBE_FIRST, "to be fetched again after the host's other checks")
     outcome = Outcome.CHANGED if earlier else Outcome.KEPT
     return Decision(Action.LOG_TEXT, outcome, outcome.value)
@@ -97,7 +99,7 @@ def entry_when_done(entry: Entry, visit: Visit, decision: Decision, now: float) 
         fetched_at=now,
         outcome=Outcome.GONE if is_withdrawn and outcome is not Outcome.REDIRECT else outcome,
         reason="" if decision.reason == outcome else decision.reason,
-        is_doubted=False,
+        needs_confirming=False,
         tries=0,
         failed_runs=0,
     )
@@ -124,7 +126,7 @@ def entry_when_done(entry: Entry, visit: Visit, decision: Decision, now: float) 
     )
 
 
-def _is_doubtful(entry: Entry, visit: Visit, earlier: Sketch, urls: int) -> bool:
+def _may_become_a_notice(entry: Entry, visit: Visit, earlier: Sketch, urls: int) -> bool:
     """Whether a short answer may be a notice that too few URLs have shown so far."""
     if not visit.sketch.may_be_notice or visit.sketch.fingerprint == earlier.fingerprint:
         return False

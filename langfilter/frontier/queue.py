@@ -108,21 +108,22 @@ class Queue:
         # Reading the hosts first makes a shared store notice if their entries change meanwhile.
         changes.load(entry.origin for entry in entries)
         stored = changes.read([entry.key for entry in entries])
-        fed: dict[int, Lane] = {}
+        lanes: dict[int, Lane] = {}
         count = 0
         for entry, known in zip(entries, stored, strict=True):
             if entry.hint == Hint.SEED:
-                self._scope.take_in(changes, changes.host(entry.origin))
+                self._scope.add_seed(changes, changes.host(entry.origin))
             known = changes.entries.get(entry.key, known)
             if known and known.url:
                 self._update(changes, known, entry)
             elif known or entry.fetched_at:
-                self._recall(changes, entry, known or entry)
+                self._name_old_entry(changes, entry, known or entry)
             else:
                 lane = self.place(changes, entry)
-                fed[id(lane)] = lane
-                count += lane.key.purpose not in (Hold.PDF, Hold.OFFICE_FILE)
-        for lane in fed.values():
+                lanes[id(lane)] = lane
+                if lane.key.purpose not in (Hold.PDF, Hold.OFFICE_FILE):
+                    count += 1
+        for lane in lanes.values():
             if lane.key.suspicion:
                 lane.count_linking_page()
         return count
@@ -200,7 +201,7 @@ class Queue:
         is_news = source.is_refresh and source.is_listing and hint in (Hint.COLD, Hint.SITEMAP)
         return Hint.WARM if is_news else hint
 
-    def _recall(self, changes: Transaction, entry: Entry, nameless: Entry) -> None:
+    def _name_old_entry(self, changes: Transaction, entry: Entry, nameless: Entry) -> None:
         """Take in a URL that was fetched before this frontier knew it by name."""
         entry = entry._replace(
             depth=min(entry.depth, nameless.depth),
@@ -231,7 +232,7 @@ class Queue:
         is_shallower = self._options.max_depth is not None and entry.depth < known.depth
 
         if isinstance(purpose, Hint):
-            if _standing(entry) != _standing(known):
+            if _what_picks_the_lane(entry) != _what_picks_the_lane(known):
                 self.place(changes, entry)
         elif purpose in _UNTIL_A_BETTER_LINK:
             if entry != known and self._scope.hold_for(entry) != purpose:
@@ -256,8 +257,7 @@ class Queue:
             changes.save(changes.dequeue(entry)._replace(is_refresh=False))
 
 
-def _standing(entry: Entry) -> tuple[Hint, Suspicion, Listing]:
-    """What decides in which lane a new URL waits."""
+def _what_picks_the_lane(entry: Entry) -> tuple[Hint, Suspicion, Listing]:
     return entry.hint, entry.suspicion, entry.listing
 
 

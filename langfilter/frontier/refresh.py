@@ -95,7 +95,7 @@ def is_vouched_for(entry: Entry, lastmod: float, now: float) -> bool:
     return (
         entry.kind == Kind.PAGE
         and bool(entry.version)
-        and not (entry.etag or entry.last_modified or entry.is_doubted or is_source(entry))
+        and not (entry.etag or entry.last_modified or entry.needs_confirming or is_source(entry))
         and not entry.led_to  # A list of articles often keeps its date when it gains one.
         and 0 < lastmod <= entry.fetched_at
         and now - entry.fetched_at < _TRUST_IN_LASTMOD

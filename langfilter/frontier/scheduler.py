@@ -32,7 +32,7 @@ from langfilter.frontier.options import FrontierOptions
 from langfilter.frontier.politeness import Politeness
 from langfilter.frontier.scope import Scope
 from langfilter.frontier.steering.scores import PROMISING, scores_of, unfocused_scores_of
-from langfilter.frontier.steering.traps import is_drawn_from, is_trap, set_aside, try_patterns_again
+from langfilter.frontier.steering.traps import is_sampled, is_trap, set_aside, try_patterns_again
 from langfilter.frontier.store.base import LEASE, Store, T, Transaction, Turn
 from langfilter.urls import host_of
 
@@ -91,7 +91,7 @@ class Scheduler:
         self._scores_of = scores_of if options.focus else unfocused_scores_of
         self._held: dict[tuple[Origin, str], float] = {}
         """This worker's leases, each with when it began."""
-        self._young: dict[tuple[Origin, str], _Tier] = {}
+        self._recent_leases: dict[tuple[Origin, str], _Tier] = {}
         self._latencies: deque[float] = deque(maxlen=_LATENCIES)
         self._renewed_at = store.now()
         self._since_exploring = 0
@@ -135,7 +135,7 @@ class Scheduler:
             self._scope.catch_up(host_of(origin))
             if found := self.transact(partial(self._next_of, origin=origin)):
                 tier = _Tier(int(priority // _TIER_WIDTH))
-                self._held[origin, found.url], self._young[origin, found.url] = now, tier
+                self._held[origin, found.url], self._recent_leases[origin, found.url] = now, tier
                 self._since_exploring = 0 if tier >= _Tier.OTHER else self._since_exploring + 1
                 return found
         return None
@@ -218,11 +218,11 @@ class Scheduler:
 
     def _first_host(self, now: float) -> tuple[Origin, float] | None:
         limit = self._prompt_limit()
-        for key in list(self._young):
+        for key in list(self._recent_leases):
             if now - self._held[key] < limit:
                 break
-            del self._young[key]
-        tiers, options = list(self._young.values()), self._options
+            del self._recent_leases[key]
+        tiers, options = list(self._recent_leases.values()), self._options
         prompt = tiers.count(_Tier.PROMISING) + tiers.count(_Tier.OTHER)
         has_prompt_room = prompt < options.concurrency and len(self._held) < options.most_leases
         has_slow_room = len(self._held) < options.most_leases - options.concurrency
@@ -253,10 +253,10 @@ class Scheduler:
 
     def _available_lanes(self, changes: Transaction, host: Host) -> list[Lane]:
         lanes = self.open_lanes(changes, host)
-        draws = [x for x in lanes if not self._options.follow_traps and is_drawn_from(host, x)]
-        lanes = [lane for lane in lanes if lane not in draws] if draws else lanes
+        sampled = [x for x in lanes if not self._options.follow_traps and is_sampled(host, x)]
+        lanes = [lane for lane in lanes if lane not in sampled] if sampled else lanes
         if not host.timing.leases:
-            return lanes or draws
+            return lanes or sampled
         waiting: tuple[Hint | Again, ...] = _AFTER_THE_SOURCES
         if any(stored.is_listing for stored in host.timing.leases.values()):
             waiting += _AGED
@@ -382,7 +382,7 @@ class Scheduler:
 
     def _forget(self, lease: Lease) -> None:
         self._held.pop((lease.origin, lease.url), None)
-        self._young.pop((lease.origin, lease.url), None)
+        self._recent_leases.pop((lease.origin, lease.url), None)
 
 
 def put_back(changes: Transaction, host: Host, entry: Entry) -> None:

@@ -31,7 +31,7 @@ class Scope:
     def excludes(self, url: str) -> bool:
         return _matches(self._exclude, url)
 
-    def take_in(self, changes: Transaction, host: Host) -> None:
+    def add_seed(self, changes: Transaction, host: Host) -> None:
         """Make a host a seed, and bring its site into the scope."""
         host.queues.make_seed()
         changes.sites.add(site_of(host.name))

@@ -106,11 +106,15 @@ class Page:
         """All the text, menus and footers included."""
         return "\n".join([block.text for block in self.document.layout.blocks])
 
+    @property
+    def body_start(self) -> int:
+        """Where the ``<body>`` tag is in the source, or 0. It needs no parse."""
+        return max(0, self.source.find("<body", self.source.find("</head>") + 1))
+
     @cached_property
     def opening(self) -> str:
         """The text of the first few kilobytes of the body, which costs little to parse."""
-        start = max(0, self.source.find("<body", self.source.find("</head>") + 1))
-        start = start if self.format is Format.HTML else 0
+        start = self.body_start if self.format is Format.HTML else 0
         for length in _OPENING_LENGTHS:
             if len(self.source) < 2 * length:
                 break

@@ -131,11 +131,7 @@ def _is_in_site_footer(block: Block, top: int) -> bool:
         if box.tag == "footer" or _SITE_FOOTER_NAMES.search(box.names):
             footer = box
         box = box.parent
-    return (
-        bool(footer and box)
-        and (box is None or box.start == 0)
-        and not block.box.closest("article")
-    )
+    return bool(footer and box and box.start == 0 and not block.box.closest("article"))
 
 
 def _is_in_a_list(dateline: Block, around: list[Block]) -> bool:

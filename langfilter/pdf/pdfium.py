@@ -26,7 +26,8 @@ def glyphs_of(page: PdfPage) -> tuple[list[Glyph], int]:
         if text in _SPACES:
             follows_space = follows_space or text not in "\r\n"
             continue
-        unmapped += raw.FPDFText_HasUnicodeMapError(handle, index) == 1
+        if raw.FPDFText_HasUnicodeMapError(handle, index) == 1:
+            unmapped += 1
         raw.FPDFText_GetLooseCharBox(handle, index, pointer)
         sides = box.left - x, y - box.top, box.right - x, y - box.bottom
         glyphs.append(Glyph(text, *sides, follows_space))

@@ -10,7 +10,7 @@ from langfilter.detection.mongolian.rivals import RIVALS_TABLE, Rivals, trigrams
 from langfilter.detection.mongolian.training import count_words
 from langfilter.detection.mongolian.words import (
     CYRILLIC_WRITING,
-    UNICODE,
+    UNICODE_WRITING,
     cyrillic_words,
     traditional_words,
 )
@@ -54,7 +54,7 @@ def profile_file(tmp_path):
 def test_a_custom_profile_replaces_one_and_the_rivals_stay(profile_file):
     detector = Detector(profiles=[profile_file])
     assert detector.detect_text(texts.MONGOLIAN).s1 == Profile.load(profile_file).s1
-    assert detector.detect_text(texts.TRADITIONAL).s1 == shipped_profile(UNICODE).s1
+    assert detector.detect_text(texts.TRADITIONAL).s1 == shipped_profile(UNICODE_WRITING).s1
     buryat = detector.detect_text(texts.BURYAT)
     assert (buryat.s2, buryat.language) == (1, None)
 
@@ -69,7 +69,7 @@ def test_unusable_profile(profile_file, change, message):
         Profile.load(profile_file)
 
 
-@pytest.mark.parametrize("writing", [UNICODE, CYRILLIC_WRITING])
+@pytest.mark.parametrize("writing", [UNICODE_WRITING, CYRILLIC_WRITING])
 def test_shipped_profiles_had_a_million_words(writing):
     assert shipped_profile(writing).words_read > 1_000_000
 
@@ -87,7 +87,7 @@ def test_confidence_falls_with_the_evidence():
 
 
 def test_confidence_falls_as_the_threshold_nears():
-    s1 = shipped_profile(UNICODE).s1
+    s1 = shipped_profile(UNICODE_WRITING).s1
     near = Detector(mongolian_threshold=s1 - detect_text(texts.TRADITIONAL).s2)
     assert 0.5 < near.detect_text(texts.TRADITIONAL).confidence < 0.9
     assert detect_text(texts.TRADITIONAL).confidence > 0.99

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-CHUNK = 1 << 16
+CHUNK, LARGE_CHUNK = 1 << 16, 1 << 20  # Bytes.
 
 _LONGEST_MATCH = 4096
 

@@ -39,7 +39,7 @@ class DataMissing(Exception):
     """A request that a page needs has failed, so another try may show more."""
 
 
-class _Refused(Exception):
+class _NotFetched(Exception):
     def __init__(self, cause: str, detail: str = "", *, is_temporary: bool) -> None:
         self.cause, self.detail, self.is_temporary = cause, detail, is_temporary
 
@@ -59,8 +59,8 @@ class Rendering:
         self._rules = robots.RulesCache(options.robots_agent)
         """For origins that the frontier does not crawl, such as those of CDNs."""
         self._robots_downloads: dict[str, asyncio.Task[str]] = {}
-        if self._renderer.notice:
-            logger.warning("%s", self._renderer.notice)
+        if self._renderer.warning:
+            logger.warning("%s", self._renderer.warning)
 
     async def render(self, run: Run, url: str, page: Page) -> tuple[Page, str | None]:
         """Return the page as its scripts leave it, and the URL that they move on to, if any."""
@@ -98,9 +98,9 @@ class Rendering:
             if run.options.obey_robots:
                 rules = run.frontier.robots(url) or await self._rules_of(run, url, page_url)
                 if not rules.allows(url):
-                    raise _Refused("disallowed by robots.txt", is_temporary=False)
+                    raise _NotFetched("disallowed by robots.txt", is_temporary=False)
             response = await self._download(run, request, page_url)
-        except _Refused as refusal:
+        except _NotFetched as refusal:
             if refusal.is_temporary:
                 failed.append(url)
             cause = f"for the browser: {refusal.cause}"
@@ -128,7 +128,7 @@ class Rendering:
                 break
             response = await self._download(run, Request(url), page_url)
             if _is_temporary_error(response):
-                raise _Refused(f"robots.txt: HTTP {response.status}", is_temporary=True)
+                raise _NotFetched(f"robots.txt: HTTP {response.status}", is_temporary=True)
             if 200 <= response.status < 300:
                 return robots.rules_text(response.body)
             location = (response.headers.get("Location") or b"").decode("latin-1")
@@ -149,7 +149,7 @@ class Rendering:
             failure, cause, detail = diagnose(error)
             run.folder.log_fetch(request.url, 0, cause, page_url, detail)
             is_temporary = failure is not Failure.PRIVATE_ADDRESS
-            raise _Refused(cause, detail, is_temporary=is_temporary) from None
+            raise _NotFetched(cause, detail, is_temporary=is_temporary) from None
         run.folder.log_fetch(request.url, response.status, "for the browser", page_url)
         return response
 

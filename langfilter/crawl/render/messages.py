@@ -43,7 +43,7 @@ class Answer(NamedTuple):
         return next((value for key, value in self.headers if key.lower() == name), "")
 
 
-Fetch = Callable[[Subrequest], Coroutine[Any, Any, Answer | None]]
+Downloader = Callable[[Subrequest], Coroutine[Any, Any, Answer | None]]
 """Makes one hop, and follows no redirect. ``None`` means that it was refused or failed."""
 
 

@@ -8,7 +8,7 @@ from playwright.async_api import Error, Request, Route
 
 from langfilter.caches import LruCache
 from langfilter.crawl.render.cookies import PageCookies
-from langfilter.crawl.render.messages import Answer, Fetch, Limits, Subrequest
+from langfilter.crawl.render.messages import Answer, Downloader, Limits, Subrequest
 from langfilter.page import Page
 from langfilter.urls import is_on_site_of, normalize
 
@@ -41,7 +41,7 @@ class PageNetwork:
         self,
         url: str,
         page: Page,
-        fetch: Fetch,
+        fetch: Downloader,
         cookies: PageCookies,
         cache: LruCache[str, Answer],
         limits: Limits,

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from langfilter.crawl.render.messages import (
     Answer,
     Cookie,
-    Fetch,
+    Downloader,
     Limits,
     Rendered,
     RenderFailed,
@@ -46,7 +46,7 @@ class Renderer:
         limits: Limits | None = None,
         languages: Sequence[str] = (),
     ) -> None:
-        self.notice = (
+        self.warning = (
             "Chromium's sandbox is off: it cannot start as root." if runs_as_root() else ""
         )
         self._limits = limits or Limits()
@@ -61,7 +61,7 @@ class Renderer:
         self._chromium = Chromium(program, user_agent, languages, self._limits.memory_bytes)
 
     async def render(
-        self, url: str, page: Page, fetch: Fetch, cookies: Sequence[Cookie] = ()
+        self, url: str, page: Page, fetch: Downloader, cookies: Sequence[Cookie] = ()
     ) -> Rendered:
         """Run a fetched page. ``fetch`` is called in the caller's event loop."""
         callers_loop = asyncio.get_running_loop()
@@ -84,7 +84,7 @@ class Renderer:
         await asyncio.gather(*left, return_exceptions=True)
 
     async def _render(
-        self, url: str, page: Page, fetch: Fetch, cookies: Sequence[Cookie]
+        self, url: str, page: Page, fetch: Downloader, cookies: Sequence[Cookie]
     ) -> Rendered:
         try:
             async with self._turns:

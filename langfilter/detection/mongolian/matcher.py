@@ -9,7 +9,7 @@ from langfilter.detection.mongolian.profile import Profile, shipped_profile
 from langfilter.detection.mongolian.rivals import Rivals, shipped_rivals
 from langfilter.detection.mongolian.words import (
     CYRILLIC_WRITING,
-    UNICODE,
+    UNICODE_WRITING,
     Writing,
     cyrillic_words,
     foreign_letter_share,
@@ -126,14 +126,16 @@ class Matcher:
             words = traditional_words(sample)
             letters = sum(map(len, words))
             writing = traditional_writing(words)
-            is_rival = writing is UNICODE and foreign_letter_share(words) > _MOST_FOREIGN_LETTERS
+            is_rival = (
+                writing is UNICODE_WRITING and foreign_letter_share(words) > _MOST_FOREIGN_LETTERS
+            )
             read.append(sample)
             writings.extend([writing] * len(words))
             return Vote(0.0 if is_rival else 1.0, letters)
 
         against_rivals = _poll_samples(text, vote)
         sampled = " ".join(read)
-        writing = max(dict.fromkeys(writings), key=writings.count, default=UNICODE)
+        writing = max(dict.fromkeys(writings), key=writings.count, default=UNICODE_WRITING)
         words = writing.words(sampled)
         letters = sum(map(len, words))
         glyphs = LETTER_RUN.findall(sampled)
@@ -151,10 +153,10 @@ class Matcher:
         return Match(profile, form, words, matched, threshold, against_rivals, is_noise)
 
     def _is_noise(self, writing: Writing, words: list[str]) -> bool:
-        """A laxer threshold lowers this floor too. A user's profile, maybe small, only adds."""
-        long_words = (
-            [word for word in words if len(word) >= _LONG_WORD] if writing.long_floor else []
-        )
+        """A laxer threshold lowers this floor too. A user's profile only adds known words."""
+        if not writing.long_floor:
+            return False
+        long_words = [word for word in words if len(word) >= _LONG_WORD]
         if len(long_words) < _LEAST_LONG_WORDS:
             return False
         own, shipped = self.profile(writing), shipped_profile(writing)

@@ -89,14 +89,14 @@ class Writing:
         return self.language if self.form == "unicode" else f"{self.language}-{self.form}"
 
 
-UNICODE = Writing(TRADITIONAL, "unicode", "look-alikes-1", traditional_words, 0.15, 0.08)
-ZCODE = Writing(TRADITIONAL, "zcode", "shaping-1", zcode_words, 0.15, 0.08)
+UNICODE_WRITING = Writing(TRADITIONAL, "unicode", "look-alikes-1", traditional_words, 0.15, 0.08)
+ZCODE_WRITING = Writing(TRADITIONAL, "zcode", "shaping-1", zcode_words, 0.15, 0.08)
 CYRILLIC_WRITING = Writing(CYRILLIC, "unicode", "stand-ins-1", cyrillic_words, 0.08)
-WRITINGS = (UNICODE, ZCODE, CYRILLIC_WRITING)
+WRITINGS = (UNICODE_WRITING, ZCODE_WRITING, CYRILLIC_WRITING)
 
 # Z-code has nothing but these letters. Manchu, Xibe and Todo have between a third and two thirds.
 _ZCODE_SHARE = 0.9
 
 
 def traditional_writing(words: list[str]) -> Writing:
-    return ZCODE if foreign_letter_share(words) >= _ZCODE_SHARE else UNICODE
+    return ZCODE_WRITING if foreign_letter_share(words) >= _ZCODE_SHARE else UNICODE_WRITING

@@ -13,7 +13,7 @@ import numpy as np
 from langfilter.corpus.files import to_line
 from langfilter.corpus.logs import Gone
 from langfilter.errors import LangfilterError
-from langfilter.export.arrays import Array, key_of, look_up
+from langfilter.export.arrays import Array, look_up, stable_hash
 from langfilter.export.options import DropReason
 from langfilter.export.steps.captures import Captures
 
@@ -55,7 +55,7 @@ def write_gone(
     listed: set[int] = set()
     with path.open("wb") as file:
         while some := list(islice(pages, _IDS_AT_ONCE)):
-            wanted = [key_of(page_id) for page_id, _, _ in some]
+            wanted = [stable_hash(page_id) for page_id, _, _ in some]
             places = look_up(ids, np.array(wanted, np.uint64))
             for (page_id, url, otherwise), key, place in zip(some, wanted, places, strict=True):
                 label = why_left_out(order[place]) if place >= 0 else otherwise

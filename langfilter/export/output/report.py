@@ -63,8 +63,6 @@ class Loss(NamedTuple):
 
 
 class FunnelRow(NamedTuple):
-    """A row of the funnel."""
-
     name: str
     is_on: bool
     records: int
@@ -114,16 +112,13 @@ class Funnel:
         for (site, stage), characters in self.site_texts.items():
             if stage:
                 lost[site][stage] = characters
-        losses = (
-            Loss(
-                x.total(),
-                x.total() / (x.total() + self.site_texts[site, ""]),
-                site,
-                x.most_common(1)[0][0],
-            )
-            for site, x in lost.items()
-        )
-        return sorted((loss for loss in losses if loss.share > 0.5), reverse=True)
+        losses = []
+        for site, by_stage in lost.items():
+            total, kept = by_stage.total(), self.site_texts[site, ""]
+            if total > kept:
+                [(stage, _)] = by_stage.most_common(1)
+                losses.append(Loss(total, total / (total + kept), site, stage))
+        return sorted(losses, reverse=True)
 
     def stages(self, options: ExportOptions) -> list[FunnelRow]:
         switches = {

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from langfilter.corpus.files import to_line
-from langfilter.export.arrays import Array, key_of, look_up
+from langfilter.export.arrays import Array, look_up, stable_hash
 from langfilter.export.options import DropReason, ExportOptions, Step
 from langfilter.export.output.report import (
     REPEATED_LINES,
@@ -82,7 +82,7 @@ class Packer:
                     data[_language_of(row)].append(row)
                     _count_kept(funnel, row, digest)
             _count(funnel, entry, cuts, reason, twin["url"])
-        trimmed = Funnel()
+        trimmed = Funnel()  # Absorbing keeps only the first few examples.
         trimmed.absorb(funnel)
         types = self.columns.arrow_types
         return Packed(
@@ -117,7 +117,7 @@ def _language_of(row: dict[str, Any]) -> str:
 
 def _digest(row: dict[str, Any]) -> int:
     # A column that only other records have is no change.
-    return key_of(
+    return stable_hash(
         "\0".join([f"{name}={value}" for name, value in row.items() if value is not None])
     )
 
@@ -162,7 +162,7 @@ def _count(
     may_quote = reason.step not in (Step.CAPTURES, Step.OPT_OUTS)
     is_shown = may_quote and reason not in (DropReason.DUPLICATE, DropReason.QUOTES)
     excerpt = without_lines(entry.text, cuts)[:_EXCERPT] if is_shown else ""
-    example = Example(key_of(record["id"]), record["url"], record["lang"], excerpt, twin_url)
+    example = Example(stable_hash(record["id"]), record["url"], record["lang"], excerpt, twin_url)
     funnel.examples.setdefault(reason, []).append(example)
     lines, site = entry.text.split("\n"), host_without_www(record["url"])
     cut = sum(len(lines[n]) for n in cuts)

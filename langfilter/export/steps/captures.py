@@ -13,8 +13,8 @@ from langfilter.export.arrays import (
     Array,
     count_in_group,
     first_of_group,
-    key_of,
     milliseconds,
+    stable_hash,
     starts_group,
 )
 from langfilter.export.options import DropReason
@@ -38,7 +38,7 @@ _NO_URL = 0
 
 def site_key(url: str) -> int:
     site = host_without_www(url)
-    return key_of(site) if site else 0
+    return stable_hash(site) if site else 0
 
 
 class History:
@@ -49,7 +49,7 @@ class History:
 
         def of_absence(line: Gone) -> tuple[int, ...]:
             reason = reasons.setdefault(line["reason"], len(reasons))
-            when = key_of(line["id"]), site_key(line["url"]), milliseconds(line["gone_at"])
+            when = stable_hash(line["id"]), site_key(line["url"]), milliseconds(line["gone_at"])
             return *when, LineKind.GONE, reason, *Absence.of_line(line).sketch
 
         def of_notice(line: Notice) -> tuple[int, ...]:
@@ -127,15 +127,15 @@ def _notices_among(lines: Array, order: Array, declared: Array) -> Array:
         first_sights: dict[int, int] = {}
         for place in places:
             _, _, _, kind, version, *fields = lines[order[place]].tolist()
-            shown = Sketch(*fields)
+            sketch = Sketch(*fields)
             # Pages that differ only in their figures look like a notice, until those change.
             is_alive = (
-                not earlier and first_sights.setdefault(shown.fingerprint, version) != version
+                not earlier and first_sights.setdefault(sketch.fingerprint, version) != version
             )
-            if is_notice(shown, earlier, urls[place]) and (shown.says_so or not is_alive):
+            if is_notice(sketch, earlier, urls[place]) and (sketch.says_so or not is_alive):
                 marks[place] = True
             else:
-                earlier = None if kind == LineKind.GONE else shown
+                earlier = None if kind == LineKind.GONE else sketch
     return marks
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from rensa import RMinHash
 
 from langfilter.detection.mongolian.words import traditional_words
-from langfilter.export.arrays import Array, first_of_group, starts_group
+from langfilter.export.arrays import HASH_MULTIPLIER, Array, first_of_group, starts_group
 from langfilter.export.steps.captures import NO_TWIN
 from langfilter.languages import LANGUAGES
 
@@ -19,7 +19,6 @@ SIMILARITY = 0.75
 _BANDS, _BAND_WIDTH = 21, 6
 HASHES = _BANDS * _BAND_WIDTH
 _SHINGLE_OF_OTHERS = 10  # Characters, for a language that a user's pipeline has named.
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SEED = 1
 # Similar pages can fill one bucket. Comparing them only with its best few keeps the time linear.
 _TRIES_IN_A_BUCKET = 8
@@ -98,7 +97,7 @@ def _hashed(rows: Array) -> Array:
     hashes = np.zeros(len(rows), np.uint64)
     for column in rows.T:
         hashes += column
-        hashes *= _MULTIPLIER
+        hashes *= HASH_MULTIPLIER
     return hashes
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from langfilter.export.arrays import Array, Partitions, key_of
+from langfilter.export.arrays import Array, Partitions, stable_hash
 from langfilter.text import FULL_STOPS
 
 LINE = [("key", "u8"), ("page", "u4"), ("length", "u4"), ("is_title", "?")]
@@ -16,7 +16,7 @@ _SENTENCE = re.compile(rf"\S.{{0,19}}[^{FULL_STOPS}]*.?")
 
 
 def line_key(site: str, line: str) -> int:
-    return key_of(f"{site}\n{line.strip()}")
+    return stable_hash(f"{site}\n{line.strip()}")
 
 
 def sentences_of(line: str) -> list[str]:

@@ -10,7 +10,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from langfilter.export.arrays import Array, count_in_group, first_of_group, starts_group
+from langfilter.export.arrays import (
+    HASH_MULTIPLIER,
+    Array,
+    count_in_group,
+    first_of_group,
+    starts_group,
+)
 from langfilter.export.steps.lines import LINE, Grouper, shared, with_columns
 
 _ROW = np.dtype(
@@ -18,7 +24,6 @@ _ROW = np.dtype(
 )
 TAKEN = np.dtype([("key", "u8"), ("page", "u4"), ("is_opted_out", "?")])
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # A list of one teaser is one piece, and only its URL tells it from the article.
 _WEIGHT_OF_A_LIST = 0.4
 # Lists show the titles of posts. Without this, a short post lost its lead to a tag page.
@@ -138,7 +143,7 @@ def _with_pieces(rows: Array) -> Array:
     titled = count_in_group(starts, rows["is_title"])
     is_elsewhere = (titled <= _MOST_WITH_ONE_TITLE) & (titled < count_in_group(starts))
     rows["is_listed_title"] = rows["is_title"] & is_elsewhere
-    hashes = (rows["page"].astype(np.uint64) + np.uint64(1)) * _MULTIPLIER
-    hashes = (hashes ^ (hashes >> np.uint64(29))) * _MULTIPLIER
+    hashes = (rows["page"].astype(np.uint64) + np.uint64(1)) * HASH_MULTIPLIER
+    hashes = (hashes ^ (hashes >> np.uint64(29))) * HASH_MULTIPLIER
     rows["piece"] = np.add.reduceat(hashes, np.flatnonzero(starts))[np.cumsum(starts) - 1]
     return rows

@@ -5,7 +5,13 @@ import re
 import numpy as np
 
 from langfilter.corpus.records import Record, text_digest
-from langfilter.export.arrays import Array, count_in_group, first_of_group, key_of, starts_group
+from langfilter.export.arrays import (
+    Array,
+    count_in_group,
+    first_of_group,
+    stable_hash,
+    starts_group,
+)
 from langfilter.page.parsing.formats import Format
 from langfilter.url_kinds import names_a_download, names_a_list, names_an_action
 from langfilter.urls import url_id
@@ -37,8 +43,8 @@ def ranking_facts(record: Record) -> tuple[int | bytes, ...]:
     canonical, address = _canonical_id(record), url.partition("://")[2]
     return (
         int.from_bytes(text_digest(record["text"])[:8]),
-        key_of(canonical) if canonical else 0,
-        key_of(title) >> 32 if title and not is_source else 0,
+        stable_hash(canonical) if canonical else 0,
+        stable_hash(title) >> 32 if title and not is_source else 0,
         f"\n{title}\n" in f"\n{record['text']}\n",
         bool(_HOME_PAGE.fullmatch(url)),
         names_a_list(url),

@@ -92,7 +92,7 @@ class Lane:
 class Yield(NamedTuple):
     """What the URLs of one pattern have given."""
 
-    barren: float = 0
+    empty_answers: float = 0
     """The answers since the last one that gave a text, or led to one."""
     has_text: bool = False
     last_page: int = 0
@@ -142,15 +142,17 @@ class Queues:
     def note_yield(self, pattern: str, given: Yield) -> None:
         """When the table is full, only a pattern that has shown next to nothing makes room."""
         if pattern not in self.patterns and len(self.patterns) >= _MOST_PATTERNS:
-            spare = [name for name, x in self.patterns.items() if not x.has_text and x.barren <= 1]
+            spare = [
+                name for name, x in self.patterns.items() if not x.has_text and x.empty_answers <= 1
+            ]
             if not spare:
                 return
             del self.patterns[spare[0]]
         self.patterns[pattern] = given
 
-    def lower_barren(self, most: float) -> None:
+    def lower_empty_answers(self, most: float) -> None:
         for pattern, given in self.patterns.items():
-            self.patterns[pattern] = given._replace(barren=min(given.barren, most))
+            self.patterns[pattern] = given._replace(empty_answers=min(given.empty_answers, most))
 
     def make_seed(self) -> None:
         self.is_seed = True

@@ -43,9 +43,9 @@ class Scorer:
             lane.count_page(0)
             return LinkingPage(url, trail.misses + 1, lacks_new_text=False)
         new_text = self._novelty.of(host.name, text, is_wanted=True)
-        is_dull = lacks_new_text(url, new_text)
-        lane.count_page(0 if is_dull else new_text)
-        return LinkingPage(url, 0, lacks_new_text=is_dull)
+        is_repetitive = lacks_new_text(url, new_text)
+        lane.count_page(0 if is_repetitive else new_text)
+        return LinkingPage(url, 0, lacks_new_text=is_repetitive)
 
     def follow(self, source: LinkingPage, url: str, text: str = "", hreflang: str = "") -> Trail:
         hint = self._hinter.hint(url, text, hreflang, source.url, source.misses)

@@ -108,6 +108,7 @@ def unfocused_scores_of(host: Host, lanes: list[Lane]) -> list[float]:
         elif isinstance(lane.key.purpose, Again):
             scores.append(max(PROMISING, _score_again(host, lane)))
         else:
+            # High for every lane, and highest for the one that has had the fewest fetches.
             scores.append(0.9 + 1 / (20 + lane.fetched))
     return scores
 

@@ -12,6 +12,7 @@ from langfilter.frontier.hosts.timing import RateLimit
 
 T = TypeVar("T")
 Table = Literal["origins", "gates"]
+"""The stored names of the tables of hosts and of rate limits."""
 
 VERSION = 3
 LEASE = 30.0
@@ -65,12 +66,13 @@ class Transaction:
         self.store = store
         self.now = store.now()
         self.hosts: dict[Origin, Host] = {}
-        self.gates: dict[str, RateLimit] = {}
+        self.rate_limits: dict[str, RateLimit] = {}
         self.turns: dict[Origin, Turn | None] = {}
         self.entries: dict[UrlKey, Entry] = {}
         self.added: dict[UrlKey, Slot] = {}
         self.removed: list[Slot] = []
         self.growth = 0
+        """By how much the number of queued URLs changes."""
         self.robots: dict[str, str] = {}
         self.sites: set[str] = set()
         self.notes: dict[str, str] = {}
@@ -92,10 +94,10 @@ class Transaction:
         return self.hosts[origin]
 
     def rate_limit(self, name: str) -> RateLimit:
-        if name not in self.gates:
+        if name not in self.rate_limits:
             [stored] = self.store.read("gates", [name])
-            self.gates[name] = RateLimit.from_json(stored) if stored else RateLimit()
-        return self.gates[name]
+            self.rate_limits[name] = RateLimit.from_json(stored) if stored else RateLimit()
+        return self.rate_limits[name]
 
     def read(self, keys: list[UrlKey]) -> list[Entry | None]:
         """Return the entries as this transaction leaves them. Load their hosts first."""
@@ -111,7 +113,8 @@ class Transaction:
         host = self.host(entry.origin)
         lane = host.queues.push(key)
         order = host.queues.pushed if order is None else order
-        self.growth += lane.counts_as_queued
+        if lane.counts_as_queued:
+            self.growth += 1
         self.added[entry.key] = Slot(host.origin, lane.number, order, entry.key)
         self.save(entry._replace(stage=Stage.QUEUED, lane=lane.number, order=order))
         return lane
@@ -127,7 +130,8 @@ class Transaction:
         """Take an entry out of its lane, if it is in one. The caller saves it."""
         if entry.stage != Stage.QUEUED:
             return entry
-        self.growth -= self.host(entry.origin).queues.pop(entry.lane).counts_as_queued
+        if self.host(entry.origin).queues.pop(entry.lane).counts_as_queued:
+            self.growth -= 1
         if not self.added.pop(entry.key, None):
             self.removed.append(Slot(entry.origin, entry.lane, entry.order, entry.key))
         return entry._replace(stage=Stage.DONE, order=0)
@@ -187,15 +191,15 @@ class Store(ABC):
         """Return when the first host is due, or ``None`` if no host has work."""
 
     @abstractmethod
-    def size(self) -> int:
-        """Return the number of queued URLs."""
-
-    @abstractmethod
     def close(self) -> None: ...
 
     @abstractmethod
     def check_whole(self) -> None:
         """Raise an error if any part of the frontier has been lost."""
+
+    def size(self) -> int:
+        """Return the number of queued URLs."""
+        return int(self.read_note("size") or 0)
 
     def read_entries(self, keys: list[UrlKey]) -> list[Entry | None]:
         return [Entry.from_json(row) if row else None for row in self.read_rows(keys)]

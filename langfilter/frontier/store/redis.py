@@ -258,9 +258,6 @@ class RedisStore(_Keys, Store):
             for origin in self._with_short_lanes(hosts):  # A worker may have been at work on it.
                 self.transact(partial(check_again, origin=origin))
 
-    def size(self) -> int:
-        return int(self.read_note("size") or 0)
-
     def close(self) -> None:
         self._server.close()
 
@@ -342,7 +339,8 @@ class RedisStore(_Keys, Store):
             pipeline.hincrby(key("notes"), "size", changes.growth)
         states = {key("origins", name): host.to_json() for name, host in changes.hosts.items()}
         states |= {
-            key("gates", name): rate_limit.to_json() for name, rate_limit in changes.gates.items()
+            key("gates", name): rate_limit.to_json()
+            for name, rate_limit in changes.rate_limits.items()
         }
         if states:
             pipeline.mset(states)

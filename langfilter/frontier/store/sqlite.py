@@ -113,7 +113,7 @@ class SqliteStore(_Tables, Store):
             "INSERT INTO origins VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET state = ?2":
                 [(origin, host.to_json()) for origin, host in changes.hosts.items()],
             "REPLACE INTO gates VALUES (?, ?)":
-                [(name, rate_limit.to_json()) for name, rate_limit in changes.gates.items()],
+                [(name, rate_limit.to_json()) for name, rate_limit in changes.rate_limits.items()],
             "REPLACE INTO turns VALUES (?, ?, ?)": [(name, *turn) for name, turn in turns if turn],
             "DELETE FROM turns WHERE origin = ?": [(name,) for name, turn in turns if not turn],
             "REPLACE INTO robots VALUES (?, ?)": changes.robots.items(),
@@ -169,9 +169,6 @@ class SqliteStore(_Tables, Store):
     def next_due(self) -> float | None:
         due: float | None = self._value("SELECT min(due) FROM turns")
         return due
-
-    def size(self) -> int:
-        return int(self.read_note("size") or 0)
 
     def close(self) -> None:
         self._db.close()

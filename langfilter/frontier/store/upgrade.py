@@ -112,7 +112,7 @@ def _host_of_version_2(old: dict[str, Any]) -> Host:
             is_robots_failing=cause.startswith("robots.txt"),
         )
     # Fingerprints are made in another way now, so a host with a soft 404 is probed again.
-    pages = [key for key, shown in old.get("answers", []) if shown != old.get("notice")]
+    pages = [key for key, fingerprint in old.get("answers", []) if fingerprint != old.get("notice")]
     answers = Answers(
         has_texts=old.get("has_records", False),
         controls=[(key, 0) for key in pages[:1]],
@@ -178,7 +178,7 @@ def _host_of_version_1(changes: Transaction, state: dict[str, Any], scope: Scope
                 answers=Answers(has_texts=any(kept for _, _, kept in lanes)),
             )
         if state.get("is_seed"):
-            scope.take_in(changes, changes.host(origin))
+            scope.add_seed(changes, changes.host(origin))
 
 
 def _waiting_in_version_1(old: Version1, state: dict[str, Any]) -> Iterator[tuple[Entry, bool]]:

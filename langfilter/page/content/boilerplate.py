@@ -82,7 +82,11 @@ def ruled_out(layout: Layout, headline: Block | None, *, is_forum: bool) -> set[
     opening = (sizes[n] for n in elsewhere if n < end and 2 * blocks[n].size >= _SENTENCE_SIZE)
     if any(size > _SENTENCE_SIZE for size in accumulate(opening)):
         return certain.union(*doubtful)
-    other = (sizes[n] for n in elsewhere if not (blocks[n].is_heading or blocks[n].is_notice))
+    other = (
+        sizes[n]
+        for n in elsewhere
+        if not (blocks[n].is_heading or blocks[n].is_copyright_or_filler)
+    )
     if any(size > _CAPTION_SIZE for size in accumulate(other)):
         return certain.union(*spans[_Out.IF_ANY_OTHER_TEXT])
     return certain

@@ -42,9 +42,11 @@ CONTAINER_FEATURES = [
 Row = tuple[float, ...]
 
 _SHAPES = {"p": 1, "li": 2, "dd": 3, "dt": 3, "td": 4, "th": 4, "tr": 5, "figcaption": 6, "pre": 7}
+_SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
 _EVIDENT_NAME = -2.2  # The highest that loses nothing on the held-out pages.
 _LEAST_PROSE_SHARE = 0.01
 _ENDINGS = dict.fromkeys("…>»›→＞≫]", -1) | dict.fromkeys(":：", 1)
+_ENDINGS |= dict.fromkeys('"”“」』)）,、᠂', 2) | dict.fromkeys(FULL_STOPS, 3)
 # The model was trained with these. Train it again if you change them.
 _ASCII_PAUSES = (". ", ", ")
 _PAUSES = (*_ASCII_PAUSES, "。", "、", "᠂", "᠃", "\ue236", "\ue237")
@@ -92,8 +94,6 @@ PAGE_FEATURES = [
     *(f"core_{measure}" for measure in _MEASURES),
     *Genre._fields,
 ]
-_SHAPES |= {tag: -7 + level for tag, level in HEADINGS.items()}
-_ENDINGS |= dict.fromkeys('"”“」』)）,、᠂', 2) | dict.fromkeys(FULL_STOPS, 3)
 
 
 @dataclass(slots=True, eq=False)

@@ -91,7 +91,7 @@ class _Choice:
         No figure of the text moves, but a short page would get the language of its menu.
         """
         for n, block in compress(enumerate(self._blocks), self._likelihoods):
-            if block.is_notice:
+            if block.is_copyright_or_filler:
                 self._likelihoods[n] = 0.0
             elif block.links and block.is_menu and not block.is_heading:
                 self._likelihoods[n] **= 2
@@ -132,9 +132,8 @@ class _Choice:
         for box in self._boxes:
             rows = range(box.start, box.end)
             has_terms = blocks[box.start].box.tag == "dt" and blocks[box.end - 1].box.tag == "dd"
-            if (box.holds_data or has_terms) and sum(
-                kept[box.start : box.end]
-            ) > _LEAST_ROW_SHARE * len(rows):
+            is_table = box.holds_data or has_terms
+            if is_table and sum(kept[box.start : box.end]) > _LEAST_ROW_SHARE * len(rows):
                 for n in rows:
                     kept[n] = kept[n] or self._likelihoods[n] > 0
 
@@ -184,7 +183,9 @@ class _Choice:
             zip(self._blocks, self._likelihoods, strict=True), self._kept
         ):
             if not block.is_menu and (block is not self._headline or block.is_sentence):
-                size, lines = size + block.size, lines + (not block.is_heading)
+                size += block.size
+                if not block.is_heading:
+                    lines += 1
                 is_text = block.is_sentence or (likelihood > _SURE and not block.is_heading)
                 is_text = is_text or (lines > 1 and self._headline is not None)
                 if size >= (_LEAST_SENTENCE_SIZE if is_text else _LONGEST_LABEL):

@@ -262,8 +262,10 @@ def _choose(sample: bytes, labels: list[str]) -> str:
         return fluent
     for label in labels:
         trial = to_unicode(sample, label)
-        doubted = _is_telling(sample) or (label not in _LIKELY and guess in _LIKELY)
-        if "\ufffd" not in trial[:-1] and (not doubted or trial == to_unicode(sample, guess)):
+        is_guess_strong = _is_telling(sample) or (label not in _LIKELY and guess in _LIKELY)
+        if "\ufffd" not in trial[:-1] and (
+            not is_guess_strong or trial == to_unicode(sample, guess)
+        ):
             return label
     # The guesser knows Russian, which has no ө or ү and hardly any doubled vowels.
     return "cp1251" if arial_mon.is_arial_mon(sample.decode("latin-1")) else guess

@@ -10,10 +10,10 @@ HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
 _FILLER = "Lorem [Ii]psum"
 _COPYRIGHT = r"(?i:copyright ?(?:©|\(c\)|\d))|©|.* (?i:(?<=all )rights reserved)"
-_LONG_NOTICE = re.compile(_FILLER)
-_SHORT_NOTICE = re.compile(f"{_FILLER}|{_COPYRIGHT}")
+_IN_A_LONG_BLOCK = re.compile(_FILLER)
+_IN_A_SHORT_BLOCK = re.compile(f"{_FILLER}|{_COPYRIGHT}")
 # Sizes are in the letters of ``size_of``.
-_LONGEST_SHORT_NOTICE = 150
+_LONGEST_COPYRIGHT = 150
 _LEAST_HEADLINE_SIZE = 25
 LABEL_SIZE = 25
 _ALL_LINK = 0.9  # The share of a block's text.
@@ -89,10 +89,10 @@ class Block:
         return is_short and self.linked > 0.5 and not self.is_sentence
 
     @property
-    def is_notice(self) -> bool:
+    def is_copyright_or_filler(self) -> bool:
         """Copyright lines and a template's filler are in English on pages of every language."""
-        notice = _SHORT_NOTICE if self.size < _LONGEST_SHORT_NOTICE else _LONG_NOTICE
-        return notice.match(self.text) is not None
+        pattern = _IN_A_SHORT_BLOCK if self.size < _LONGEST_COPYRIGHT else _IN_A_LONG_BLOCK
+        return pattern.match(self.text) is not None
 
 
 @dataclass(slots=True)

@@ -11,8 +11,8 @@ from turbohtml import Element, Text
 
 from langfilter.page.parsing.blocks import Layout
 from langfilter.page.parsing.feeds import feed_links
-from langfilter.page.parsing.hidden import classes_hidden_by
 from langfilter.page.parsing.layout import plain_layout, read_layout
+from langfilter.page.parsing.styles import classes_hidden_by
 from langfilter.page.parsing.tree import parse_html
 from langfilter.text import flow, keep_lines
 from langfilter.urls import resolve

@@ -8,8 +8,8 @@ from turbohtml import Element, Node, Text
 
 from langfilter.page.parsing.ages import may_have_ages, without_ages
 from langfilter.page.parsing.blocks import HEADINGS, Block, Box, Layout, TextKind
-from langfilter.page.parsing.hidden import LINE_KEEPING_CLASSES, is_hiding_class, styled_elements
-from langfilter.page.parsing.stand_ins import is_letter, stand_ins
+from langfilter.page.parsing.replacements import is_letter, replacements
+from langfilter.page.parsing.styles import LINE_KEEPING_CLASSES, is_hiding_class, styled_elements
 from langfilter.page.parsing.tables import gaps_before_cells, holds_data
 from langfilter.text import LINE_BREAK, flow, keep_lines, size_of
 
@@ -62,7 +62,7 @@ class _Reader:
         self._root = root
         self._hiding_classes = hiding_classes
         self._hidden, self._keeping_lines, self._set_apart = styled_elements(root)
-        self._stand_ins = stand_ins(root)
+        self._replacements = replacements(root)
         self._gaps: dict[Element, int] = {}
         self._box = Box("html")
         self._boxes = [self._box]
@@ -109,9 +109,9 @@ class _Reader:
             if self._pieces and tag in _BLOCK_TAGS and not self._in_cell and tag not in _CONTROLS:
                 self._end_block()
             return False
-        if self._stand_ins and element in self._stand_ins:
-            if stand_in := self._stand_ins[element]:
-                self._pieces.append(stand_in)
+        if self._replacements and element in self._replacements:
+            if replacement := self._replacements[element]:
+                self._pieces.append(replacement)
             return False
         classes = element.attr("class") or ""
         hidden = element in self._hidden

@@ -15,7 +15,7 @@ _GAIJI_SELECTORS = "".join(map(chr, [*range(0xFE00, 0xFE10), *range(0xE0100, 0xE
 _LONGEST_EMOJI = 11  # Code points.
 
 
-def stand_ins(root: Element) -> dict[Element, str]:
+def replacements(root: Element) -> dict[Element, str]:
     """Return the text to read in place of some elements. An empty one leaves its element out."""
     return dict([*_scripts(root), *_anchor_marks(root), *_line_numbers(root)])
 
