@@ -32,7 +32,7 @@ def refuse_ignored_start_requests(crawler: Crawler) -> None:
     if not (has_own_start or has_urls or _schedules_by_signal(spider, crawler)):
         raise LangfilterError(
             f"spider {spider.name!r} would make no request, since Scrapy {scrapy.__version__} "
-            "ignores start_requests(). Add this method to it, or install 'scrapy<2.16':\n"
+            'ignores start_requests(). Add this method to it, or install "scrapy<2.16":\n'
             "    async def start(self):\n"
             "        for request in self.start_requests():\n"
             "            yield request"

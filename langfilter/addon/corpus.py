@@ -53,7 +53,7 @@ def folder_of(template: Path, spider: Spider | None) -> Path:
 
 def open_folder(path: Path, languages: frozenset[str]) -> OutputFolder:
     try:
-        return OutputFolder(path, languages, show_progress=logger.info)
+        return OutputFolder(path, languages, tell=logger.warning)
     except LangfilterError as error:
         raise LangfilterError(_in_settings(error)) from None
 

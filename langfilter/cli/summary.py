@@ -1,6 +1,5 @@
 """The closing message of a run that filled an output folder."""
 
-import shlex
 import sys
 from collections.abc import Iterator
 
@@ -15,6 +14,7 @@ from langfilter.crawl.secrets import command_words
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import SAYS_NOFOLLOW
 from langfilter.pdf import Unread
+from langfilter.shell import command_line
 from langfilter.units import format_size
 from langfilter.urls import readable
 
@@ -47,7 +47,7 @@ def sum_up(
     if (count := folder.run.dropped[Unread.NOT_ASKED]) and not folder.backlog.left:
         words = ["langfilter", *command_words(sys.argv[1:], ()), "--pdf"]
         print_line(f"Left, {Unread.NOT_ASKED}: {count:,}.")
-        print_line(f"  To read them: {shlex.join(words)}")
+        print_line(f"  To read them: {command_line(words)}")
     total = folder.total
     print_line(f"Records in {folder.path / SHARDS}: {total.kept:,}. Report: {folder.path / REPORT}")
     if must_hold_records and not total.kept:

@@ -82,8 +82,11 @@ def replacing(path: Path, *, sync: bool) -> Iterator[Path]:
 
 def write_json(path: Path, data: Any, *, sync: bool = False) -> None:
     with replacing(path, sync=sync) as draft:
-        text = json.dumps(data, ensure_ascii=False, indent=1) + "\n"
-        draft.write_text(text, encoding="utf-8", errors="replace")
+        draft.write_bytes(to_json(data))
+
+
+def to_json(data: Any) -> bytes:
+    return json.dumps(data, ensure_ascii=False, indent=1).encode("utf-8", "replace") + b"\n"
 
 
 def to_line(data: Mapping[str, Any]) -> bytes:

@@ -18,7 +18,14 @@ from filelock import BaseFileLock, FileLock, Timeout
 from langfilter.caches import LruCache
 from langfilter.corpus.backlog import Backlog
 from langfilter.corpus.copies import copy_line
-from langfilter.corpus.files import append_whole, cut_half_line, sync_file, to_line, write_json
+from langfilter.corpus.files import (
+    append_whole,
+    cut_half_line,
+    sync_file,
+    to_json,
+    to_line,
+    write_json,
+)
 from langfilter.corpus.index import Index, LineKind, LoggedCapture, version_of_absence
 from langfilter.corpus.logs import (
     COPY_LOG,
@@ -64,7 +71,7 @@ class OutputFolder:
     """A locked folder. ``total`` counts all its runs, and ``run`` this one.
 
     :param sync: Each line survives a power cut at once, and not only after the next checkpoint.
-    :param show_progress: Is told how the upgrade of an older folder goes.
+    :param tell: Gets what the user should hear, such as how the upgrade of an older folder goes.
     """
 
     def __init__(
@@ -74,7 +81,7 @@ class OutputFolder:
         shard_size: int = DEFAULT_SHARD_SIZE,
         *,
         sync: bool = False,
-        show_progress: Callable[[str], None] = _print_to_stderr,
+        tell: Callable[[str], None] = _print_to_stderr,
     ) -> None:
         self.path = path
         self.run = Stats()
@@ -82,6 +89,7 @@ class OutputFolder:
         """A crawl sets it, and the next checkpoint writes it."""
         self._shard_size = shard_size
         self._sync = sync
+        self._tell = tell
         self._checkpointed_at = time.monotonic()
         self._recent_absences: LruCache[str, Absence] = LruCache(_ABSENCES_OF_OTHER_HOSTS)
         with ExitStack() as opened:
@@ -89,15 +97,13 @@ class OutputFolder:
             with self.writing():
                 shards = old_shards(path)
                 if shards:
-                    show_progress(
-                        f"Upgrading {path} to format version {VERSION}. It is safe to stop."
-                    )
+                    tell(f"Upgrading {path} to format version {VERSION}. It is safe to stop.")
                 self._index = Index(path / "index.sqlite", self._fill_index)
                 opened.callback(self._index.close)
                 self._position, self.total = self._index.committed()
                 self._catch_up()
                 if shards:
-                    self._upgrade(shards, show_progress)
+                    self._upgrade(shards)
             self._opened = opened.pop_all()
         self.total.mark_time()
 
@@ -241,10 +247,24 @@ class OutputFolder:
             self._commit()
         last_run = {"fetched": self.run.fetched, "kept": self.run.kept, "stopped": stopped}
         summary = {"version": VERSION, "last_run": last_run | about_run}
-        write_json(self.path / SUMMARY, summary | self.total.to_dict() | self.backlog.to_dict())
+        summary |= self.total.to_dict() | self.backlog.to_dict()
+        try:
+            write_json(self.path / SUMMARY, summary)
+        except PermissionError:  # Windows replaces no file that another program has open.
+            if stopped:  # Otherwise the next checkpoint tries again.
+                self._overwrite_summary(summary)
 
     def close(self) -> None:
         self._opened.close()
+
+    def _overwrite_summary(self, summary: Mapping[str, Any]) -> None:
+        try:
+            (self.path / SUMMARY).write_bytes(to_json(summary))
+        except PermissionError:
+            self._tell(
+                f"Another program has locked {self.path / SUMMARY}, so it and the report are out "
+                "of date. No record is lost: close that program, and run the same command again."
+            )
 
     def _needs_record(self, record: Record, latest: LoggedCapture | None, is_news: bool) -> bool:
         """Readers of the shards take a URL's latest record for its current text."""
@@ -328,7 +348,7 @@ class OutputFolder:
         for gone in read_gone(self.path):
             index.add_gone(gone)
 
-    def _upgrade(self, shards: list[Path], show_progress: Callable[[str], None]) -> None:
+    def _upgrade(self, shards: list[Path]) -> None:
         if self.total.lengths.total() < self.total.kept:
             self.total.count_sizes(read_records(self.path))
         # Rewriting moves every line, so the index must first point past the old shards.
@@ -337,7 +357,7 @@ class OutputFolder:
         self._commit()
         for number, shard in enumerate(shards, 1):
             upgrade_shard(shard)
-            show_progress(f"Upgraded shard {number:,} of {len(shards):,}.")
+            self._tell(f"Upgraded shard {number:,} of {len(shards):,}.")
 
 
 def _size_of(path: Path) -> int:

@@ -1,7 +1,6 @@
 """One self-contained HTML page about output folders."""
 
 import json
-import shlex
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -16,6 +15,7 @@ from langfilter.corpus.stats import KEPT, LENGTH_BANDS, Stats
 from langfilter.detection.scripts import ScriptCounts
 from langfilter.errors import LangfilterError
 from langfilter.languages import Script
+from langfilter.shell import command_line
 from langfilter.units import format_size
 from langfilter.url_patterns import as_regex
 from langfilter.urls import readable
@@ -95,7 +95,7 @@ def _line(stats: Stats, column: int) -> str:
 
 
 def _exclude(pattern: str) -> str:
-    return shlex.join(["--exclude", as_regex(pattern)])
+    return command_line(["--exclude", as_regex(pattern)])
 
 
 def _moment(seconds: float) -> str:

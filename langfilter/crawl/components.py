@@ -1,7 +1,5 @@
 """Putting the crawl's components into Scrapy, so that no ``-s`` removes one by accident."""
 
-import sys
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -67,8 +65,6 @@ REPLACED_SETTINGS = {
 }
 """Patterns for the names of settings that a crawl ignores, and what to do instead."""
 
-_DESCRIPTORS = 10_240  # The most that macOS grants.
-
 
 def install_network(settings: BaseSettings, options: CrawlOptions) -> None:
     """Set up the downloader, as a crawl and the fetch of one page both need it."""
@@ -101,7 +97,6 @@ def install_crawl(settings: BaseSettings, options: CrawlOptions) -> None:
     if options.pdf:  # Scrapy stops all downloads while responses of this size are being read.
         settings.set("SCRAPER_SLOT_MAX_ACTIVE_SIZE", 3 * PDF_SIZE_LIMIT, priority="spider")
     hide_in_log(dict(overridden_settings(settings)))
-    _allow_many_connections()
 
 
 def ignored_settings(settings: BaseSettings) -> list[str]:
@@ -128,14 +123,3 @@ def _install(settings: BaseSettings, components: dict[str, dict[str, Any]]) -> N
                 raise LangfilterError(f"the crawl needs {path} where it is: take it out of {name}")
         base = settings.getdict(f"{name}_BASE") | ours
         settings.set(f"{name}_BASE", base, priority=_ABOVE_THE_USER)
-
-
-def _allow_many_connections() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 < soft < _DESCRIPTORS:
-            with suppress(ValueError, OSError):
-                wanted = min(hard, _DESCRIPTORS) if hard > 0 else _DESCRIPTORS
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

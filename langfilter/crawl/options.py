@@ -3,7 +3,6 @@
 import hashlib
 import math
 import re
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -12,11 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from langfilter.corpus.folder import DEFAULT_SHARD_SIZE
 from langfilter.crawl.secrets import command_words
 from langfilter.crawl.seeds import read_seeds
+from langfilter.crawl.sockets import Sockets
 from langfilter.errors import LangfilterError
 from langfilter.frontier.explain import LIMITING_FLAGS
 from langfilter.frontier.options import LIMITS, Declaration, FrontierOptions, at_least, option
 from langfilter.languages import base_tags, parse_languages
 from langfilter.robots import AGENT
+from langfilter.shell import command_line
 from langfilter.units import parse_size
 from langfilter.urls import endpoint_of, registered_domain, without_www
 
@@ -116,13 +117,16 @@ class CrawlOptions(FrontierOptions):
         return sorted({*self.languages, *base_tags(self.languages)})
 
     def with_settings(self, settings: "BaseSettings") -> Self:
-        """Add what the user may also have asked for in Scrapy's settings."""
+        """Add what the user has asked for in Scrapy's settings, as far as the system allows."""
         depth_limit = settings.getint("DEPTH_LIMIT") or None
+        concurrency = settings.getint("CONCURRENT_REQUESTS") or _FOR_UNLIMITED_REQUESTS
+        sockets = Sockets.available().for_requests
         return replace(
             self,
             delay=settings.getfloat("DOWNLOAD_DELAY") if self.delay is None else self.delay,
             max_depth=depth_limit if self.max_depth is None else self.max_depth,
-            concurrency=settings.getint("CONCURRENT_REQUESTS") or _FOR_UNLIMITED_REQUESTS,
+            concurrency=min(concurrency, sockets // 2),  # New and slow hosts need room too.
+            sockets=sockets,
             host_concurrency=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
             robots_agent=settings.get("ROBOTSTXT_USER_AGENT") or AGENT,
@@ -229,7 +233,7 @@ def command_with(arguments: Sequence[str], flag: str) -> str:
         words = list(_without_limit(words, flag))
     elif flag and flag not in words:
         words.append(flag)
-    return shlex.join(["langfilter", "crawl", *words])
+    return command_line(["langfilter", "crawl", *words])
 
 
 def _without_limit(words: list[str], flag: str) -> Iterator[str]:

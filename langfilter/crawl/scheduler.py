@@ -14,7 +14,9 @@ from twisted.internet.task import LoopingCall
 from langfilter.caches import LruCache
 from langfilter.crawl.leases import ATTEMPT_KEY, REISSUED, Attempt, Leases
 from langfilter.crawl.links.sitemaps import SITEMAP_SIZE, may_be_a_sitemap
+from langfilter.crawl.options import CrawlOptions
 from langfilter.crawl.run import Run
+from langfilter.crawl.sockets import Sockets
 from langfilter.frontier.entries import Failure, Found
 from langfilter.pdf import PDF_SIZE_LIMIT
 from langfilter.urls import normalize
@@ -30,10 +32,9 @@ _SITEMAP_TIMEOUT_FACTOR = 4
 _PDF_TIMEOUT_FACTOR = 10
 _MOST_REISSUES = 20
 _MOST_TEMPLATES = 10_000
-# Twisted keeps idle connections for four minutes, so on a broad crawl they would use up all
-# file descriptors. Only so many hosts may keep theirs.
+# On a broad crawl, idle connections would use up all sockets. Only so many hosts keep theirs.
 _MOST_KEPT_ALIVE = 48
-_IDLE_CONNECTION_LIFE = 240.0
+_IDLE_CONNECTION_LIFE = 240.0  # Seconds, in Twisted.
 
 
 class LeaseKeepingDownloader(Downloader):
@@ -63,7 +64,7 @@ class FrontierScheduler(BaseScheduler):
         """Requests that other components made, and that need no new lease."""
         self._templates: LruCache[str, Request] = LruCache(_MOST_TEMPLATES)
         """By URL, the requests of other components that wait in the frontier for a lease."""
-        self._kept_alive: LruCache[str, float] = LruCache(_MOST_KEPT_ALIVE)
+        self._kept_alive: LruCache[str, float] = LruCache(_hosts_to_keep_alive(self._run.options))
         """When each host that keeps its connection was last asked."""
         self._wake_up = Request("data:,wake-up", dont_filter=True)
         self._alarm: Any = None
@@ -197,3 +198,8 @@ class FrontierScheduler(BaseScheduler):
             self._ticker.stop()
         if self._alarm and self._alarm.active():
             self._alarm.cancel()
+
+
+def _hosts_to_keep_alive(options: CrawlOptions) -> int:
+    sockets_of_a_host = 1 if options.delay_seconds else max(1, options.host_concurrency)
+    return max(1, min(_MOST_KEPT_ALIVE, Sockets.available().kept_alive // sockets_of_a_host))

@@ -59,6 +59,11 @@ class CorpusSpider(Spider):
         # Whatever is wrong with the settings must stop us before the folder is touched.
         spider.options = options = options.with_settings(crawler.settings)
         warnings = ignored_settings(crawler.settings)
+        if options.concurrency < (asked := crawler.settings.getint("CONCURRENT_REQUESTS")):
+            warnings.append(
+                f"This system has too few sockets for CONCURRENT_REQUESTS = {asked}, so the crawl "
+                f"uses {options.concurrency}. For more, run several crawls with --part."
+            )
         install_crawl(crawler.settings, options)
         config = config_of(crawler)
         for warning in warnings:

@@ -100,6 +100,8 @@ class FrontierOptions:
     """Requests at once to one host, when there is no delay."""
     obey_robots: bool = True
     robots_agent: str = AGENT
+    sockets: int | None = None
+    """The most requests at once that the system allows."""
 
     @property
     def delay_seconds(self) -> float:
@@ -108,4 +110,5 @@ class FrontierOptions:
     @property
     def most_leases(self) -> int:
         """Requests at once, with those that wait for new, slow and dead hosts."""
-        return _LEASES_PER_PROMPT_ONE * self.concurrency
+        most = _LEASES_PER_PROMPT_ONE * self.concurrency
+        return min(most, self.sockets or most)
