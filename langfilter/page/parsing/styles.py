@@ -22,7 +22,9 @@ _HIDING_CLASSES = frozenset(
     # Not hidden, but no part of the text: edit and skip links, the address on a printed page, a
     # masked e-mail address, the second copy of a formula, and icons drawn from their names.
     "mw-editsection editsection printfooter mw-jump-link headerlink __cf_email__ katex-html "
-    "material-icons material-symbols-outlined".split()
+    "material-icons material-symbols-outlined "
+    # DokuWiki's name and last edit of a page. They stayed in 54 of 100 exported articles.
+    "pageId docInfo".split()
 )
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?!hidden)")
 # A long style sheet is a framework's, and its rules depend on the state of the page.

@@ -68,6 +68,10 @@ PAGES = {
     "hidden by a style sheet": (
         f"<style>.a,.memo{{display:none}}</style><article>{H1}<p class=memo>{OTHER}{BODY}</article>"
     ),
+    "a wiki's name and last edit of a page": (
+        f"<div><div class=pageId>bridge</div>{H1}{BODY}"
+        "<div class=docInfo>bridge.txt · 最終更新: 2024/02/05</div></div>"
+    ),
     "filler": f"<article>{H1}{BODY}<p>Lorem ipsum dolor sit amet, consectetur elit.</article>",
     "copyright": f"<div>{H1}{BODY}<p>Copyright 2020 Example. All rights reserved.</div>",
 }
