@@ -7,11 +7,20 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from langfilter.crawl import settings
 
 ROOT = Path(__file__).parent.parent
 [_RESOLVER_SETTING] = [name for name in dir(settings) if name.endswith("DNS_RESOLVER")]
 MOCK_RESOLVER = ["-s", f"{_RESOLVER_SETTING}=tests.resolver.MockResolver"]
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX")
+
+
+def limiting(resource_name, most):
+    """Return a ``preexec_fn`` that sets one of the limits of the ``resource`` module."""
+    resource = pytest.importorskip("resource")
+    return lambda: resource.setrlimit(getattr(resource, resource_name), (most, most))
 
 
 def environment(**more):

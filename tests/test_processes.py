@@ -9,7 +9,7 @@ import pytest
 
 from langfilter.errors import LangfilterError
 from langfilter.processes import chain_in_order, map_in_order
-from tests.commands import wait_until
+from tests.commands import needs_posix, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +46,7 @@ def test_results_keep_their_order_and_a_slow_task_stops_no_other(tmp_path):
     ]
 
 
+@needs_posix
 def test_an_error_is_raised_in_its_turn_and_ends_the_workers():
     with closing(map_in_order(fail_at_two, count(), 2)) as results:
         workers = {next(results), next(results)}

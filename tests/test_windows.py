@@ -1,6 +1,5 @@
 """What Windows does differently, made to happen here. The suite has not run on Windows itself."""
 
-import resource
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +11,7 @@ from scrapy.settings import Settings
 from langfilter.corpus.folder import OutputFolder
 from langfilter.crawl.options import CrawlOptions, command_with
 from langfilter.crawl.sockets import Sockets
-from tests.commands import crawl, records, summary
+from tests.commands import crawl, limiting, records, summary
 from tests.corpus.pages import record
 from tests.texts import ENGLISH, page
 from tests.web import Reply
@@ -62,13 +61,10 @@ def test_a_crawl_stays_within_512_sockets(out, monkeypatch, asked, given):
 
 
 def test_with_few_sockets_no_host_fails(serve, out):
-    def limit_sockets():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (160, 160))
-
     site = serve({"/": Reply(page(ENGLISH), wait=0.5)})
     seeds = [site.named(f"host{n}.test") for n in range(200)]
     settings = "-s", "CONCURRENT_REQUESTS=200", "-s", "ROBOTSTXT_OBEY=0", "--max-pages", 200
-    result = crawl(out, *seeds, *settings, preexec_fn=limit_sockets)
+    result = crawl(out, *seeds, *settings, preexec_fn=limiting("RLIMIT_NOFILE", 160))
     assert "too few sockets for CONCURRENT_REQUESTS = 200" in result.stderr
     assert (summary(out)["fetched"], summary(out)["errors"]) == (200, {})
 

@@ -11,6 +11,7 @@ from tests.commands import (
     environment,
     kept_paths,
     langfilter,
+    limiting,
     records,
     summary,
     wait_until,
@@ -87,13 +88,9 @@ def test_a_killed_run_resumes(tmp_path, out):
 
 
 def test_a_full_disk_doubles_no_record(tmp_path, out):
-    resource = pytest.importorskip("resource")
     (archive := tmp_path / "a.warc").write_bytes(b"".join(japanese_records(1000)))
     arguments = "filter", archive, "--lang", "ja", "--out", out, "--shard-size", "20kB"
-
-    def let_only_the_index_fail():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (80_000, 80_000))
-
+    let_only_the_index_fail = limiting("RLIMIT_FSIZE", 80_000)
     assert_refused(langfilter(*arguments, preexec_fn=let_only_the_index_fail), "free some space")
     assert records(out)
     assert langfilter(*arguments).returncode == 0

@@ -210,7 +210,7 @@ def test_a_terminal_gets_a_live_display(serve, out):
         (["-s", "CONCURRENT_REQUESTS"], ["NAME=VALUE"]),
         (["-s", "CONCURRENT_REQUESTS=many"], ["'many'", "-s"]),
         (["-s", "LANGFILTER_ACTION=no"], ["LANGFILTER_ACTION"]),
-        (["--out", "/dev/null/out"], ["cannot write", "--out"]),
+        (["--out", f"{__file__}/out"], ["cannot write", "--out"]),
     ],
 )
 def test_mistakes(out, arguments, words):

@@ -1,4 +1,3 @@
-import signal
 import zlib
 
 import pytest
@@ -70,7 +69,7 @@ def test_a_killed_refresh_records_each_change_once(serve, out):
     site.hits.clear()
     with start_crawl(out, site.url + "/0", "--refresh", "0") as process:
         wait_until(lambda: len(site.hits) > 25)
-        process.send_signal(signal.SIGKILL)
+        process.kill()
     crawl(out, site.url + "/0", "--refresh", "0")
     changed = [record["id"] for record in records(out) if "十時" in record["text"]]
     assert len(changed) == len(set(changed)) == len(records(out)) / 2 == 60

@@ -1,5 +1,4 @@
 import random
-import resource
 import signal
 import sqlite3
 import time
@@ -12,6 +11,8 @@ from tests.commands import (
     assert_refused,
     crawl,
     kept_paths,
+    limiting,
+    needs_posix,
     records,
     start_crawl,
     summary,
@@ -21,8 +22,10 @@ from tests.texts import JAPANESE
 from tests.web import tree
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_every_page_is_stored_exactly_once_after_kills(serve, out, how):
+@needs_posix
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_every_page_is_stored_exactly_once_after_kills(serve, out, name):
+    how = signal.Signals[name]
     site, moments = serve(tree(300)), random.Random(0)
     arguments = site.url + "/0", "--warc", "--shard-size", "20kB"
     for _ in range(3):
@@ -58,11 +61,8 @@ def test_a_half_written_line_is_removed_and_a_finished_crawl_fetches_nothing(ser
 
 @pytest.mark.parametrize("padding", ["", JAPANESE * 400], ids=["frontier", "shard"])
 def test_a_full_disk_stops_the_crawl_and_it_resumes(serve, out, padding):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (700_000, 700_000))
-
     site = serve(tree(120, wait=0, padding=padding))
-    result = crawl(out, site.url + "/0", preexec_fn=limit_file_size)
+    result = crawl(out, site.url + "/0", preexec_fn=limiting("RLIMIT_FSIZE", 700_000))
     assert result.returncode == 1
     assert "free some space" in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr

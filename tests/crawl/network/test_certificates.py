@@ -6,7 +6,7 @@ import trustme
 from OpenSSL import SSL
 
 from langfilter.crawl.network.handler import _ConnectionCreator, set_tls_options
-from tests.commands import ROOT, crawl, records
+from tests.commands import ROOT, crawl, needs_posix, records
 from tests.texts import japanese, page
 
 
@@ -43,6 +43,7 @@ def test_certificates_are_checked_against_the_bundled_roots_and_the_systems(secu
     assert sorted(record["url"] for record in records(out)) == good + bad
 
 
+@needs_posix
 def test_roots_in_ssl_cert_dir_are_trusted(secure, out, tmp_path):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "1a2b3c4d.0")
