@@ -1,4 +1,13 @@
-"""Labelled pages and text, from a folder laid out as docs/accuracy.md describes."""
+"""Labelled pages and text, from the folder that the manual calls ``DATA``.
+
+- ``pages/``: saved pages and feeds.
+- ``pages.jsonl``: the ``file``, ``label`` and ``kind`` of each.
+- ``text/``: the training sources that corpora/README.md lists.
+- ``other-cyrillic.jsonl``: the ``label`` and ``text`` of 14 languages that no table is trained on.
+- ``legacy/arial-mon.jsonl``: real text in Arial Mon, in the field ``legacy``.
+
+The hard cases are in ``tests/cases``.
+"""
 
 import json
 import random

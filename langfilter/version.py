@@ -1,3 +1,3 @@
 """The version of langfilter itself. Each stored format has one of its own."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

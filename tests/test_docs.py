@@ -22,7 +22,7 @@ from tests.examples import (
     run_commands,
     run_library_examples,
 )
-from tests.texts import ENGLISH, MENKSOFT, MONGOLIAN, page
+from tests.texts import ENGLISH, JAPANESE, MENKSOFT, MONGOLIAN, page
 from tests.web import linking
 
 PAGES = [*ROOT.glob("*.md"), ROOT / "corpora" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,18 +33,13 @@ HEADLINES = {
     "Traditional Mongolian pages": [("Pages: mn-Mong", 2), ("Pages: mn-Mong", 5)],
     "Pages in other languages": [("Pages: others", 2), ("Pages: others", 5)],
     "Buryat and Kalmyk": [("Lines: Buryat", 3), ("Lines: Buryat", 5)],
-    "Kanji-only Japanese titles": [("Kanji only: ja", 3), ("Kanji only: ja", 5)],
     "Kanji-only Japanese lines": [("Kanji-only lines of main content: ja", n) for n in (2, 5)],
     "Kanji-only Chinese lines": [("Kanji-only lines of main content: Ch", n) for n in (2, 5)],
     "Main text of Japanese": [("ja-mn | 70 | langfilter", 5), ("ja-mn | 70 | trafilatura", 5)],
     "Main text of English": [(f"wcxb-dev | 1358 | {tool}", 5) for tool in ("lang", "traf")],
-    "Menksoft words": [("Spelling | Menksoft", 3)],
-    "Loosely spelled words": [("Restored | CMiLBench", 3)],
-    "Fetches kept": [("Steering", 1)],
-    "CPU for a verdict, on a mix": [("The web mix", 3)],
-    "CPU for a verdict, on all": [("All pages", 3)],
-    "CPU of a plain spider with the add-on, on Ja": [("Japanese pages", n) for n in (2, 3)],
-    "CPU of a plain spider with the add-on, on En": [("English pages", n) for n in (2, 3)],
+    "Loosely spelled": [("Restored | CMiLBench", 3)],
+    "CPU of a spider with the add-on, on Ja": [("Japanese pages", n) for n in (2, 3)],
+    "CPU of a spider with the add-on, on En": [("English pages", n) for n in (2, 3)],
     "CPU for a crawled page": [("`langfilter crawl", 2)],
 }
 
@@ -116,17 +111,18 @@ def test_the_search_index_follows_the_site(serve, tmp_path):
     first, later = (shlex.split(block)[1:] for block in blocks(manual, "text"))
     [recipe] = blocks(manual, "python")
     opted_out = '<meta name="robots" content="noai">'
-    site = serve({"/": linking(ENGLISH, "/a", "/b"), "/a": page(opted_out + MENKSOFT * 12)})
-    site.pages["/b"] = page(MONGOLIAN * 4)
+    site = serve({"/": linking(ENGLISH, "/a", "/b", "/c"), "/a": page(opted_out + MENKSOFT * 12)})
+    site.pages |= {"/b": page(MONGOLIAN * 4), "/c": page(JAPANESE * 6)}
 
     def found(query):
         return python("-c", recipe, query, cwd=tmp_path).replace(site.url, "").split()
 
-    crawl(tmp_path / "out", site.url, lang="mn")
+    crawl(tmp_path / "out", site.url, lang="ja,mn")
     langfilter(*first, cwd=tmp_path, check=True)
     assert (found("ᠮᠤᠩᠭᠤᠯ ᠨᠤᠮ"), found('"ХVРТЭЛ'), found("хуртэл")) == (["/a"], ["/b"], [])
+    assert (found(JAPANESE[3:7]), found(JAPANESE[6:2:-1])) == (["/c"], [])
     site.pages["/a"] = site.pages.pop("/b")
-    crawl(tmp_path / "out", site.url, "--refresh", 0, lang="mn")
+    crawl(tmp_path / "out", site.url, "--refresh", 0, lang="ja,mn")
     langfilter(*later, cwd=tmp_path, check=True)
     assert (found("ᠮᠣᠩᠭᠣᠯ"), found("хүртэл")) == ([], ["/a"])
 

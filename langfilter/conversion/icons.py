@@ -6,7 +6,8 @@ from langfilter.conversion.candidates import Lexicon
 from langfilter.forms import menksoft
 
 _LETTER = re.compile(r"[^\W\d_]")
-# Fitted to native Menksoft, and to codes picked at random.
+# Fitted to native Menksoft, and to codes picked at random. Alone on a line, about one random pair
+# of codes in seven is still taken for a word.
 _LEAST_SHARE_IN_WORDS = 0.3
 _TOO_LONG_FOR_CHANCE = 4
 

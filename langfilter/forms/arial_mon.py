@@ -38,7 +38,8 @@ _LONE_LATIN = re.compile(
 _TELLING_WORD = re.compile(f"(?<![{_CYRILLIC}])[{_CYRILLIC}]{{3,30}}(?![{_CYRILLIC}])")
 _DECORATION = re.compile(r"(.)\1\1")
 
-# In nats. Two ordinary words reach it, and no text in Latin letters among the saved pages does.
+# In nats. Two words reach it four times in five, and a sentence nearly always. No text in Latin
+# letters among the saved pages does.
 _LEAST_EVIDENCE = 4.0
 _FOREIGN_PAIR = -4.0
 _MOST_WORDS = 2000

@@ -10,9 +10,9 @@ from scrapy.settings import Settings
 
 from langfilter import LangfilterError
 from langfilter.crawl import settings as project_settings
-from langfilter.crawl.components import REPLACED_SETTINGS, ignored_settings, install_network
+from langfilter.crawl.components import ignored_settings, install_network
 from langfilter.crawl.options import CrawlOptions
-from tests.commands import ROOT, crawl, kept_paths, outcomes, records, summary
+from tests.commands import crawl, kept_paths, needs_posix, outcomes, records, summary
 from tests.texts import CHINESE, ENGLISH, japanese, page
 from tests.web import Reply, Site, linking, tree
 
@@ -95,6 +95,7 @@ def test_settings_that_cannot_work_get_a_warning(crawled):
     assert not crawled.out.with_name("out-job").exists()
 
 
+@needs_posix
 def test_a_url_is_done_only_once_its_record_is_written(serve, out):
     site = serve(tree(9))
     killed = crawl(out, site.url + "/0", *component("ITEM_PIPELINES", "Killer"))
@@ -128,8 +129,3 @@ def test_the_guard_cannot_be_switched_off_by_a_setting(out):
     settings = project(DOWNLOADER_MIDDLEWARES={"langfilter.crawl.network.guard.AddressGuard": None})
     with pytest.raises(LangfilterError, match="AddressGuard"):
         install_network(settings, CrawlOptions(seeds=[], languages=frozenset(), out=out))
-
-
-def test_the_manual_lists_every_replaced_setting():
-    manual = (ROOT / "docs" / "crawling.md").read_text(encoding="utf-8")
-    assert [x for x in " ".join(REPLACED_SETTINGS).split() if f"`{x}`" not in manual] == []

@@ -1,4 +1,13 @@
-"""A prior from the encoding, and a confirmation ratio from samples of the text."""
+"""A prior from the encoding, and a confirmation ratio from samples of the text.
+
+This keeps the form of the ``published`` method, and mends its parts:
+
+- Its prior came from the label, which is often wrong, and most pages are in UTF-8.
+- Its prior of 0.98 let a label and two characters pass an English page.
+- It sampled bytes at fixed places, but a page starts with markup.
+- Its ratio was one run of characters, which a single Latin letter ended.
+- Its two lists of kanji are too little evidence for text without kana.
+"""
 
 import re
 

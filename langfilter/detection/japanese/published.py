@@ -1,4 +1,12 @@
-"""The Japanese procedure step for step as published: a reference, and the baseline to beat."""
+"""The Japanese procedure step for step as published: a reference, and the baseline to beat.
+
+Where the patent is silent, we chose this:
+
+- Markup and white space are removed before a sample is taken.
+- A label that the patent does not list is refused, even UTF-8.
+- A short body is divided by its own length.
+- The two lists are looked up as GBK, the second list first.
+"""
 
 import re
 from functools import cache

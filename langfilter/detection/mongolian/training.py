@@ -14,7 +14,7 @@ from langfilter.detection.mongolian.words import (
     traditional_writing,
 )
 
-DEFAULT_N = 10_000
+DEFAULT_N = 10_000  # Three times as many find hardly more, in benchmarks.thresholds.
 ADVISED_WORDS = 1_000_000
 
 
@@ -36,7 +36,11 @@ class WordCounts:
             self._df.update(document.keys())
 
     def profile(self, n: int = DEFAULT_N) -> Profile:
-        """Rank by F on counts, where DF matters, and weigh by F on rates, to compare with S2."""
+        """F is the harmonic mean of a word's term frequency and document frequency.
+
+        Only F on rates can be compared with S2. But on rates the document frequency hardly changes
+        the order, so words are ranked by F on counts.
+        """
         tf, df = self._tf, self._df
         top = heapq.nsmallest(n, tf, key=lambda word: (-_harmonic_mean(tf[word], df[word]), word))
         weights = {

@@ -80,7 +80,10 @@ class Writing:
     """Names the rules that make keys. A profile made under other rules cannot match."""
     words: Callable[[str], list[str]]
     floor: float
-    """The least S2 of a Mongolian text. See docs/accuracy.md for the fit."""
+    """The least S2 of a Mongolian text: the highest that loses no held-out line at any N from 500
+    on, in ``benchmarks.thresholds``. It is low because users' profiles may be small, and menus
+    have few known words. The checks against other languages do most of the refusing.
+    """
     long_floor: float = 0.0
     """The same among its long words. After folding, nearly any one or two letters are a word."""
 

@@ -13,7 +13,8 @@ from langfilter.export.steps.captures import NO_TWIN
 from langfilter.languages import LANGUAGES
 
 SIMILARITY = 0.75
-"""The least share of shingles that two near-duplicates have in common."""
+"""The least share of shingles that two near-duplicates have in common. The estimate of it is
+usually right to within 0.05."""
 
 # Two texts of that similarity meet in some band 98% of the time, and at 0.8 in 99.8%.
 _BANDS, _BAND_WIDTH = 21, 6

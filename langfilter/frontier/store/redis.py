@@ -28,7 +28,8 @@ from langfilter.frontier.store.base import (
 )
 
 _CLOCK_CHECK_EVERY = 60.0
-_FIRST_HOSTS = 64  # Workers choose among so many, so that they seldom want the same one.
+# Workers choose among so many due hosts, so that they seldom undo each other's transactions.
+_FIRST_HOSTS = 64
 # Each of these keys always holds a member with no name, so that its loss shows even if it is
 # written to again.
 _MARK = ""
