@@ -22,7 +22,7 @@ from langfilter.export.output.changes import digests_in_all, write_gone
 from langfilter.export.output.report import Funnel, write_documents
 from langfilter.export.output.tables import Parts, check_installed
 from langfilter.export.output.writer import Decided, Packed, Packer
-from langfilter.export.spool import Catalogue, Spool, Stored, in_batches
+from langfilter.export.spool import Batch, Catalogue, Spool, Stored, in_batches
 from langfilter.export.steps.captures import NO_TWIN, Captures, History
 from langfilter.export.steps.cleaning import ToClean, clean_batch
 from langfilter.export.steps.duplicates import HASHES, TwinFinder
@@ -140,7 +140,7 @@ class _Export:
 
         copies, originals = ranking.copies(current)
         reasons[copies], twins[copies] = DropReason.DUPLICATE, originals
-        lengths, signatures = self._clean(reasons, opted_out)
+        lengths, signatures = self._clean(decided, opted_out)
         # Junk goes first. Otherwise a record could lose to a duplicate that is then removed too.
         if not options.keep_near_duplicates:
             finder = TwinFinder(signatures)
@@ -155,9 +155,10 @@ class _Export:
         reasons[current[opted_out[current]]] = DropReason.OPTED_OUT
         return decided
 
-    def _clean(self, reasons: Array, opted_out: Array) -> tuple[Array, Array]:
+    def _clean(self, decided: Captures, opted_out: Array) -> tuple[Array, Array]:
         """Mark quoting pages and junk. Return each text's length and signature once it is clean."""
-        batches, is_live = self._batches, reasons == DropReason.KEPT
+        batches, reasons = self._batches, decided.reasons
+        is_live = reasons == DropReason.KEPT
 
         def tables() -> Iterator[Array]:
             for batch in batches:
@@ -171,12 +172,13 @@ class _Export:
         rest = finder.find(tables(), lambda at, rows: self._spool.save("taken", batches[at], rows))
         by_line = grouper.by_line("rest", rest)
         counter = LineCounter(grouper, self._facts["site"], finder.lengths, self._options.min_chars)
-        tasks = (
-            ToClean(batch, reasons[slice(*batch)], finder.roles(slice(*batch)), lines)
-            for batch, lines in zip(
-                batches, counter.count(by_line, is_live & ~finder.gathers), strict=True
-            )
-        )
+        has_few_links = self._facts["has_few_links"][decided.latest]
+
+        def task_of(batch: Batch, lines: Array) -> ToClean:
+            part = slice(*batch)
+            return ToClean(batch, reasons[part], finder.roles(part), has_few_links[part], lines)
+
+        tasks = map(task_of, batches, counter.count(by_line, is_live & ~finder.gathers))
         lengths = np.zeros(len(reasons), np.int64)
         signatures = np.zeros((len(reasons), HASHES), np.uint8)
         clean = partial(clean_batch, self._spool, self._options)

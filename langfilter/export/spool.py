@@ -19,6 +19,7 @@ from langfilter.errors import OnePage
 from langfilter.export.arrays import Array, milliseconds, stable_hash
 from langfilter.export.output.tables import Columns
 from langfilter.export.steps.captures import CAPTURE, site_key
+from langfilter.export.steps.junk import has_few_links
 from langfilter.export.steps.lines import line_table
 from langfilter.export.steps.ranking import RANKED_BY, ranking_facts
 from langfilter.urls import host_without_www, without_credentials
@@ -32,6 +33,7 @@ FACTS = np.dtype(
         *RANKED_BY,
         ("name_at", "i8"),  # Where the spool has its id and URL.
         ("opted_out", "?"),
+        ("has_few_links", "?"),
         ("lacks_text", "?"),
     ]
 )
@@ -163,5 +165,6 @@ def _facts(record: Record, name_at: int) -> tuple[int | bytes, ...]:
         *ranking_facts(record),
         name_at,
         bool(record["opt_out"]),
+        has_few_links(record),
         is_copy(record) and not text,
     )

@@ -31,6 +31,8 @@ class ToClean(NamedTuple):
     batch: Batch
     reasons: Array
     roles: Array
+    has_few_links: Array
+    """By each page's latest fetch, which may be later than its record."""
     shared_lines: Array
 
 
@@ -59,7 +61,9 @@ def clean_batch(spool: Spool, options: ExportOptions, task: ToClean) -> Cleaned:
         number, role = batch.start + at, Role(task.roles[at])
         with OnePage() as work:
             sharing = shared.get(number, {})
-            cuts[at], text, reason = _clean(entry, sharing, taken[number], role, options)
+            cuts[at], text, reason = _clean(
+                entry, sharing, taken[number], role, options, has_few_links=task.has_few_links[at]
+            )
             cleaned.reasons[at], cleaned.lengths[at] = reason, len(text)
             if reason is DropReason.KEPT and not options.keep_near_duplicates:
                 cleaned.signatures[at] = np.frombuffer(signature(text, entry.record["lang"]), "u1")
@@ -81,6 +85,8 @@ def _clean(
     taken: dict[int, bool],
     role: Role,
     options: ExportOptions,
+    *,
+    has_few_links: bool,
 ) -> tuple[Cuts, str, DropReason]:
     """:param taken: For each sentence of another page, whether that page has opted out."""
     url, lines = entry.record["url"], entry.text.split("\n")
@@ -107,7 +113,7 @@ def _clean(
     reason = junk_in(text, rest, entry.record["lang"])
     # One blog has 32 posts that are mostly links. Its lists show 22, and the URL tells the rest.
     is_post = role is Role.POST or names_a_post(url)
-    is_junk_list = not (reason or is_post) and is_list(rest, entry.record)
+    is_junk_list = not (reason or is_post) and is_list(rest, url, has_few_links=has_few_links)
     return cuts, text, DropReason.LIST if is_junk_list else reason
 
 

@@ -61,9 +61,15 @@ class Line(NamedTuple):
     """It is the title of a page of the site."""
 
 
-def is_list(lines: Sequence[Line], record: Record) -> bool:
+def has_few_links(record: Record) -> bool:
+    """False also if the record's text came without its markup, so that its links are unknown."""
+    are_links_known = record["source_format"] in (Format.HTML.value, Format.PDF.value)
+    return are_links_known and record["link_share"] < _MANY_LINKS
+
+
+def is_list(lines: Sequence[Line], url: str, *, has_few_links: bool) -> bool:
     """Tell a list of links or tags from an article, a table or a poem, with no markup left."""
-    has_list_url = names_a_list(record["url"])
+    has_list_url = names_a_list(url)
     may_be_verse = not has_list_url and _is_shaped_like_verse(lines)
 
     def is_item(line: Line) -> bool:
@@ -72,8 +78,10 @@ def is_list(lines: Sequence[Line], record: Record) -> bool:
 
     if not _is_mostly(is_item, lines, has_list_url):  # An article ends here, after a few lines.
         return False
-    if has_list_url or _may_list_pages(record, lines):
+    if has_list_url or not has_few_links or any(_is_teaser_or_date(x.text) for x in lines):
         return True
+    # Short lines with no links and no teasers are a page's own, as in a CV or a list of plants.
+    # On the saved sites, this keeps six such pages, and one table of contents.
     return _is_mostly(lambda line: line.is_a_title, lines, has_list_url)
 
 
@@ -99,17 +107,6 @@ def _is_mostly(is_item: Callable[[Line], bool], lines: Sequence[Line], has_list_
 
 def is_cut_short(line: str) -> bool:
     return bool(_CUT_SHORT.search(line[-20:]))
-
-
-def _may_list_pages(record: Record, lines: Sequence[Line]) -> bool:
-    """Short lines with no links and no teasers are a page's own, as in a CV or a list of plants.
-
-    On the saved sites, this keeps six such pages, and one table of contents.
-    """
-    are_links_known = record["source_format"] in (Format.HTML.value, Format.PDF.value)
-    if not are_links_known or record["link_share"] >= _MANY_LINKS:
-        return True
-    return any(_is_teaser_or_date(line.text) for line in lines)
 
 
 def _is_teaser_or_date(line: str) -> bool:

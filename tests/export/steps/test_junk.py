@@ -1,6 +1,9 @@
 import pytest
 
-from tests.export.folders import article, record
+from langfilter.corpus.copies import copy_line
+from langfilter.corpus.files import to_line
+from langfilter.corpus.logs import COPY_LOG
+from tests.export.folders import Exported, article, day, record, write_folder
 from tests.texts import CHINESE, ENGLISH, RUSSIAN, TRADITIONAL
 
 LIST, FOREIGN, DAMAGED = "list of links or tags", "mostly another language", "damaged characters"
@@ -82,6 +85,20 @@ def test_junk_is_told_from_text(exported, name):
 def test_short_lines_with_no_links_and_no_teasers_are_a_pages_own(exported, more, facts, reason):
     career = numbered("市立図書館第{}分館　主任司書")
     assert exported([record("/a", career, more, **facts)]).reasons.get("/a") == reason
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "reason"),
+    [({}, {"link_share": 0.0}, None), ({"source_format": "html"}, {"link_share": 0.9}, LIST)],
+)
+def test_the_links_are_those_of_the_latest_fetch(tmp_path, before, now, reason):
+    """An older release did not note them, and a page can gain links while its text stays."""
+    first = record("/a", numbered("市立図書館第{}分館　主任司書"), **before)
+    folder = write_folder(tmp_path / "crawl", [first])
+    again = first | {"fetched_at": day(2), "source_format": "html"} | now
+    (folder / COPY_LOG).write_bytes(to_line(copy_line(again, is_text_stored=True)))
+    removed = Exported.of([folder], tmp_path / "set").removed
+    assert {x["fetched_at"]: x["reason"] for x in removed}.get(day(1)) == reason
 
 
 def test_the_step_can_be_turned_off(exported):
