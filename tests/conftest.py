@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import HealthCheck, settings
 
+from langfilter.processes import core_count
 from tests.redis_server import RedisServer
 from tests.web import Site
 
@@ -19,6 +20,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("steady")
+
+
+def pytest_configure(config):
+    # Hundreds of tests start a process. Compiling the package in each takes minutes.
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(config.rootpath / ".bytecode_cache"))
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a server or a delay, so one more worker keeps the cores busy."""
+    return core_count() + 1
 
 
 def pytest_sessionfinish(session):

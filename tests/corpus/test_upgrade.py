@@ -52,7 +52,7 @@ def on_disk(out):
 
 def resume(out, old, messages=None):
     show = [].append if messages is None else messages.append
-    with closing(OutputFolder(out, JA, show_progress=show)) as folder:
+    with closing(OutputFolder(out, JA, tell=show)) as folder:
         assert "kept" not in [folder.log_text(each | NEW_FIELDS) for each in old]
         folder.checkpoint()
         return folder.total
@@ -94,7 +94,7 @@ def test_a_kill_during_the_upgrade_loses_nothing(out, old, lines_written):
 
 
 def test_a_kill_just_after_the_upgrade(out, old):
-    with closing(OutputFolder(out, JA, show_progress=[].append)) as folder:
+    with closing(OutputFolder(out, JA, tell=[].append)) as folder:
         folder.log_text(record(7))
     assert resume(out, old).kept == 5
 
@@ -112,7 +112,7 @@ def test_a_resumed_folder_loads_as_one_table(out, old, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     datasets = pytest.importorskip("datasets")
     dated = '<meta property="article:published_time" content="2019-03-01">'
-    with closing(OutputFolder(out, JA, show_progress=[].append)) as folder:
+    with closing(OutputFolder(out, JA, tell=[].append)) as folder:
         folder.log_text(outcome(page(f"{dated}<p>{japanese(7)}")))
     shards = sorted(map(str, out.glob("corpus/*.jsonl")))
     for files in (shards, shards[::-1]):
