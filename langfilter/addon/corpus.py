@@ -137,7 +137,7 @@ class CorpusMiddleware:
             self._folder.count_dropped(result.url, result.reason, result.verdict, result.text)
             count(self._crawler, f"corpus/dropped/{result.reason}")
         # A spider fetches its pages anew in each run, so a line for each would fill the folder.
-        elif self._folder.log_text(result, notes_repeat=False) == KEPT:
+        elif self._folder.log_text(result, logs_unchanged=False) == KEPT:
             count(self._crawler, "corpus/written")
         else:
             self._folder.count_dropped(result["url"], DUPLICATE, text=result["text"])

@@ -34,7 +34,7 @@ find_provenance: ContextVar[Callable[[Any], Provenance | None] | None] = Context
 )
 """Set where items reach the pipelines without passing the spider middleware."""
 in_pipelines: ContextVar[Judgement | None] = ContextVar("in_pipelines", default=None)
-"""That of the item which entered the pipelines, for when one of them has replaced it."""
+"""The judgement of this task's item. It is still found if a pipeline replaces the item."""
 
 
 class _Waiting(NamedTuple):

@@ -40,7 +40,7 @@ DEFAULTS: dict[str, Any] = {
     "LANGFILTER_STEER": False,
     "LANGFILTER_CORPUS": None,
 }
-_OF_THE_CRAWL_COMMAND = {"LANGFILTER_CHROMIUM"}
+_ONLY_FOR_THE_CRAWL = {"LANGFILTER_CHROMIUM"}
 
 _T = TypeVar("_T")
 
@@ -146,7 +146,7 @@ def parse_list(value: Any) -> list[Any]:
 
 def _refuse_unknown_names(settings: BaseSettings) -> None:
     for name in map(str, settings):
-        if name.startswith("LANGFILTER_") and name not in DEFAULTS.keys() | _OF_THE_CRAWL_COMMAND:
+        if name.startswith("LANGFILTER_") and name not in DEFAULTS.keys() | _ONLY_FOR_THE_CRAWL:
             [closest] = difflib.get_close_matches(name, DEFAULTS, n=1, cutoff=0)
             raise LangfilterError(f"{name} is not a setting: did you mean {closest}?")
 

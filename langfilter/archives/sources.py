@@ -25,7 +25,7 @@ class Source:
     name: str
     chunks: Callable[[], Iterator[bytes | Gap]]
     url: str = ""
-    """For a file that is one page."""
+    """What its record gets, if the file is one page."""
     size: int | None = None
     state: tuple[object, ...] | None = None
     """It changes when the content does. Without it, a source never counts as finished."""

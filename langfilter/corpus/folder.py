@@ -137,25 +137,29 @@ class OutputFolder:
             self._index.mark_finished(signature)
 
     def log_text(
-        self, fields: Mapping[str, Any], *, is_news: bool = False, notes_repeat: bool = True
+        self,
+        fields: Mapping[str, Any],
+        *,
+        in_other_folder: bool = False,
+        logs_unchanged: bool = True,
     ) -> str:
         """Log that a URL showed a text. Return ``KEPT``, ``DUPLICATE`` or ``UNCHANGED``.
 
-        :param is_news: The URL has shown something else since this folder last heard of it.
-        :param notes_repeat: Log an unchanged page too, in a small line. Another folder may have
-            a different capture of it from in between.
+        :param in_other_folder: Another folder may have a later capture of the URL than this one.
+        :param logs_unchanged: Log an unchanged page too, in the copy log. Another folder may
+            have a different capture of it from in between.
         """
         record = completed(fields)
         page_id, fetched_at, version = record["id"], record["fetched_at"], version_of(record)
         if self._index.has_capture(page_id, fetched_at, version):
             return UNCHANGED
         latest = self._index.latest(page_id)
-        if latest and latest.version == version and not is_news:
-            if notes_repeat and record["url"] and fetched_at > latest.time:
+        if latest and latest.version == version and not in_other_folder:
+            if logs_unchanged and record["url"] and fetched_at > latest.time:
                 self._append_copy(record)
             return UNCHANGED
 
-        if self._needs_record(record, latest, is_news):
+        if self._needs_record(record, latest, in_other_folder):
             self._append_record(record)
             outcome = KEPT
         else:
@@ -170,14 +174,14 @@ class OutputFolder:
                 self.log_absence(absence)
         return outcome
 
-    def log_absence(self, absence: Absence, *, is_news: bool = False) -> bool:
+    def log_absence(self, absence: Absence, *, in_other_folder: bool = False) -> bool:
         """Log that a URL has no text, if it has had one. Return whether that was logged.
 
-        :param is_news: It has a text in another folder.
+        :param in_other_folder: The URL has a text there.
         """
         if not (absence.url and absence.fetched_at):
             return False
-        if not is_news and not self._index.has_host(host_of(absence.url)):
+        if not in_other_folder and not self._index.has_host(host_of(absence.url)):
             known = self._recent_absences.get(absence.url)
             self._recent_absences[absence.url] = max(absence, known or absence)
             return False
@@ -188,7 +192,7 @@ class OutputFolder:
             and latest.time <= absence.fetched_at
             and latest.version != version_of_absence(absence)
         )
-        if not (is_change or is_news):
+        if not (is_change or in_other_folder):
             with self._index.changing():
                 self._index.note_absence(page_id, absence)
             return False
@@ -266,12 +270,14 @@ class OutputFolder:
                 "of date. No record is lost: close that program, and run the same command again."
             )
 
-    def _needs_record(self, record: Record, latest: LoggedCapture | None, is_news: bool) -> bool:
+    def _needs_record(
+        self, record: Record, latest: LoggedCapture | None, in_other_folder: bool
+    ) -> bool:
         """Readers of the shards take a URL's latest record for its current text."""
         is_new_text = not self._index.has_text(record["text"])
         last_record = self._index.latest(record["id"], LineKind.RECORD)
         if not latest or record["fetched_at"] >= latest.time:
-            return is_new_text or is_news or last_record is not None
+            return is_new_text or in_other_folder or last_record is not None
         # An older capture must not become the latest record of a URL that shows another text.
         has_later_record = last_record and record["fetched_at"] < last_record.time
         return is_new_text and bool(has_later_record or latest.kind is LineKind.GONE)

@@ -47,7 +47,7 @@ class Refusal(StrEnum):
     BY_A_MIDDLEWARE = "dropped by a middleware"
 
 
-_LOGGED_IN_A_SMALL_LINE = {Refusal.COPY: Outcome.DUPLICATE, Refusal.REPEAT: Outcome.UNCHANGED}
+_IN_THE_COPY_LOG = {Refusal.COPY: Outcome.DUPLICATE, Refusal.REPEAT: Outcome.UNCHANGED}
 
 
 @dataclass(slots=True, eq=False)
@@ -93,8 +93,8 @@ class Leases:
         """Return the open attempt that a request serves."""
         return self._open.get(request.meta.get(ATTEMPT_KEY, 0)) if request else None
 
-    def is_news(self, url: str) -> bool:
-        """Whether another worker's folder may hold what a URL has shown in between."""
+    def is_in_other_folder(self, url: str) -> bool:
+        """Whether another worker's folder may hold a later capture of a URL than ours does."""
         if not self._frontier.store.is_shared:
             return False
         return any(x.lease.entry.version and x.lease.url == url for x in self._open.values())
@@ -192,7 +192,7 @@ class Leases:
             if refusal is Refusal.NOT_NEEDED:
                 self.release(attempt, refusal)
                 return
-            if outcome := _LOGGED_IN_A_SMALL_LINE.get(refusal):
+            if outcome := _IN_THE_COPY_LOG.get(refusal):
                 decision = decision._replace(outcome=outcome, reason=refusal.value)
             else:
                 decision = Decision(Action.LOG_ABSENCE, Outcome.SKIPPED, refusal.value)
@@ -216,4 +216,4 @@ class Leases:
         if not absence or decision.outcome is Outcome.SOFT_404:
             absence = Absence(lease.url, timestamp(self._run.now()), decision.reason)
         is_elsewhere = self._frontier.store.is_shared and lease.entry.has_text
-        self._folder.log_absence(absence, is_news=is_elsewhere)
+        self._folder.log_absence(absence, in_other_folder=is_elsewhere)

@@ -46,7 +46,9 @@ class CorpusWriter:
         record["id"] = record["id"] or (url_id(url) if url else text_digest(text).hex())
         if not self._run.failure and not self._run.has_enough_text:
             with self._run.storing():
-                outcome = self._folder.log_text(record, is_news=self._leases.is_news(url))
+                outcome = self._folder.log_text(
+                    record, in_other_folder=self._leases.is_in_other_folder(url)
+                )
                 if outcome != KEPT:
                     raise NotWritten(Refusal(outcome))
                 return item

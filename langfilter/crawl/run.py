@@ -53,7 +53,7 @@ class _FolderListener(Listener):
 
     def withdrawn(self, entry: Entry, reason: str) -> None:
         absence = Absence(entry.url, timestamp(_now(self._store)), reason)
-        self._folder.log_absence(absence, is_news=self._store.is_shared and entry.has_text)
+        self._folder.log_absence(absence, in_other_folder=self._store.is_shared and entry.has_text)
 
     def notice(self, url: str, fingerprint: int) -> None:
         now = timestamp(_now(self._store))

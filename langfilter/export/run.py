@@ -167,8 +167,8 @@ class _Export:
                 yield table[is_live[table["page"]]]
 
         grouper = Grouper(self._spool.folder, [x.start for x in batches], self._catalogue.lines)
-        twins_follow = not self._options.keep_near_duplicates
-        finder = QuotationFinder(grouper, self._facts, opted_out, twins_follow=twins_follow)
+        skips_twins = not self._options.keep_near_duplicates
+        finder = QuotationFinder(grouper, self._facts, opted_out, skips_twins=skips_twins)
         rest = finder.find(tables(), lambda at, rows: self._spool.save("taken", batches[at], rows))
         by_line = grouper.by_line("rest", rest)
         counter = LineCounter(grouper, self._facts["site"], finder.lengths, self._options.min_chars)
@@ -207,7 +207,7 @@ class _Export:
 
 
 def _texts_of(folders: Sequence[Path]) -> Iterator[Record]:
-    """The small lines are read first, so that a running crawl has stored all that they name."""
+    """The copy logs are read first, so that a running crawl has stored all that they name."""
     copies = Copies(folders)
     yield from copies.with_copies(chain.from_iterable(map(read_records, folders)))
     yield from copies.with_own_text()

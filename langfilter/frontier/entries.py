@@ -306,7 +306,7 @@ class Visit(NamedTuple):
     outcome: Outcome
     reason: str = ""
     version: str = ""
-    """Of its record, or ``NO_TEXT``. Empty if it says nothing about the URL's text."""
+    """Its record's version, or ``NO_TEXT``. Empty if it says nothing about the URL's text."""
     sketch: Sketch = Sketch()
     text: str = ""
     """The record's text, or all the text of a page that makes no record."""

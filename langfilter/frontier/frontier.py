@@ -182,7 +182,7 @@ class Frontier:
             hint = max(source.hint, Hint.STRONG) if visit.has_record else source.hint
             entries += self._queue.moved(source, visit.target, hint)
 
-        def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
+        def update(changes: Transaction, host: Host, entry: Entry) -> None:
             if decision.action is Action.PROBE:
                 placeholders.take_probe(changes, self._failures, entry, visit.sketch)
             elif decision.action is Action.PROBE_FIRST:
@@ -195,7 +195,7 @@ class Frontier:
                     entry = entry._replace(is_listing=_is_source(entry, visit, entries))
                 self._take_page(changes, entry, visit, decision, entries)
 
-        self._scheduler.settle(lease, take_in)
+        self._scheduler.settle(lease, update)
 
     def redirect_robots(self, lease: Lease, target: str | None) -> None:
         """Follow a redirect of robots.txt, or of tdmrep.json."""
@@ -216,24 +216,24 @@ class Frontier:
         elif not entries:
             entries = [Entry(guess, key_of(guess), Kind.SITEMAP, Hint.GUESS, depth=1)]
 
-        def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
+        def update(changes: Transaction, host: Host, entry: Entry) -> None:
             changes.robots[host.origin] = text
             host.timing.note_robots(changes.now, delay)
             self._failures.answered(host, changes.now, is_well=host.health.is_robots_failing)
             self._wait(changes, host, "Crawl-delay", delay)
             self._queue.add(changes, entries)
 
-        self._scheduler.settle(lease, take_in)
+        self._scheduler.settle(lease, update)
 
     def store_reservations(self, lease: Lease, text: str | None) -> None:
         """``None`` is for a file that could not be read, which leaves the earlier one in force."""
 
-        def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
+        def update(changes: Transaction, host: Host, entry: Entry) -> None:
             host.timing.note_reservations(changes.now)
             if text is not None:
                 changes.robots[host.origin + robots.TDMREP] = text
 
-        self._scheduler.settle(lease, take_in)
+        self._scheduler.settle(lease, update)
 
     def fail(
         self,
@@ -246,7 +246,7 @@ class Frontier:
     ) -> None:
         """:param is_pdf: It is noted, since the next try of a PDF gets more time."""
 
-        def take_in(changes: Transaction, host: Host, entry: Entry) -> None:
+        def update(changes: Transaction, host: Host, entry: Entry) -> None:
             if is_pdf:
                 entry = entry._replace(is_pdf=True)
             self._wait(changes, host, "Retry-After", retry_after(retry_header, changes.now))
@@ -271,7 +271,7 @@ class Frontier:
             else:
                 host.answers.note_probe(None)
 
-        self._scheduler.settle(lease, take_in)
+        self._scheduler.settle(lease, update)
 
     def release(self, lease: Lease) -> None:
         """Return a URL to the queue with nothing held against it."""

@@ -46,8 +46,9 @@ _MOST_LAG = 4.0  # Seconds.
 _LATENCIES = 32
 _EXPLORE_EVERY = 40  # One lease in so many goes to a host that promises little.
 _MOST_SKIPS = 200  # In one call, so that the event loop gets its turn.
-# A page under way may bring better links than these, or news of what has changed.
-_AFTER_THE_SOURCES = (Hint.GUESS, Again.CONFIRM)
+# These lanes wait until a host has no request under way, since that may bring better links.
+_LAST_LANES = (Hint.GUESS, Again.CONFIRM)
+# These wait for its sitemaps and feeds, which may say what has changed.
 _AGED = (Again.HUB, Again.AGED, Again.AGED_UNWANTED)
 
 
@@ -257,7 +258,7 @@ class Scheduler:
         lanes = [lane for lane in lanes if lane not in sampled] if sampled else lanes
         if not host.timing.leases:
             return lanes or sampled
-        waiting: tuple[Hint | Again, ...] = _AFTER_THE_SOURCES
+        waiting: tuple[Hint | Again, ...] = _LAST_LANES
         if any(stored.is_listing for stored in host.timing.leases.values()):
             waiting += _AGED
         return [lane for lane in lanes if lane.key.purpose not in waiting]

@@ -37,7 +37,7 @@ _OWN_PATH = re.compile(
     + rf"|{REMOVED}/(?:{'|'.join(Step)})\.jsonl\.gz"
 )
 _FILE_MANAGERS_FILES = (".DS_Store", "Thumbs.db")
-_OF_A_CLONE = (".git", ".gitattributes", ".gitignore", ".cache")
+_GIT_FILES = (".git", ".gitattributes", ".gitignore", ".cache")
 
 
 @contextmanager
@@ -131,7 +131,7 @@ def _refuse_other_files(out: Path) -> None:
     manifest = _read_manifest(out)
     is_ours = manifest or (out / _WORK).exists()
     for top in sorted(out.glob("*")):
-        if top.name in (_WORK, _EARLIER_STATE, *_OF_A_CLONE):
+        if top.name in (_WORK, _EARLIER_STATE, *_GIT_FILES):
             continue
         for path in (top, *(top.rglob("*") if is_ours and top.name in _PARTS else ())):
             is_own = is_ours and _OWN_PATH.fullmatch(path.relative_to(out).as_posix())

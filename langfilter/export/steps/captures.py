@@ -42,7 +42,7 @@ def site_key(url: str) -> int:
 
 
 class History:
-    """The lines of the folders' logs that are no texts."""
+    """What the folders have logged other than texts: absences and notices."""
 
     def __init__(self, gone: Iterable[Gone], notices: Iterable[Notice]) -> None:
         reasons: dict[str, int] = {}
@@ -92,7 +92,7 @@ class Captures:
         self.reasons[(self.reasons == DropReason.KEPT) & facts["lacks_text"]] = DropReason.NO_TEXT
 
     def _without_repeats(self, lines: Array, order: Array) -> Array:
-        """A small line that says the same again leaves the record as it is, with its time."""
+        """A copy that repeats a URL's record leaves that record as it is, with its time."""
         kinds = lines["kind"][order]
         is_new = starts_group(lines["id"][order], kinds == LineKind.GONE, lines["version"][order])
         is_new |= kinds != LineKind.COPY

@@ -43,12 +43,12 @@ class Role(IntEnum):
 
 
 class QuotationFinder:
-    """:param twins_follow: A later step chooses among near-duplicates, and applies the opt-out."""
+    """:param skips_twins: Leave a page's near-duplicates to the later step that removes them."""
 
     def __init__(
-        self, grouper: Grouper, facts: Array, opted_out: Array, *, twins_follow: bool
+        self, grouper: Grouper, facts: Array, opted_out: Array, *, skips_twins: bool
     ) -> None:
-        self._twins_follow = twins_follow
+        self._skips_twins = skips_twins
         self._grouper, self._facts = grouper, facts
         self._is_list, self._opted_out = facts["is_list"], opted_out
         self.lengths = np.zeros(len(facts), np.int64)
@@ -130,7 +130,7 @@ class QuotationFinder:
         )
         self.is_post[owner[gathers & is_shown]] = True
 
-        is_twin = is_alike & (quoted >= _SURELY_A_TWIN * here) & self._twins_follow
+        is_twin = is_alike & (quoted >= _SURELY_A_TWIN * here) & self._skips_twins
         taken = np.zeros(len(rows), TAKEN)
         taken["key"], taken["page"] = rows["key"], page
         taken["is_opted_out"] = self._opted_out[owner] & ~is_twin & (quoted >= _LEAST_QUOTATION)

@@ -31,7 +31,7 @@ _SUSPECT_TRUST = 0.2
 # the fetches that are kept from 81% to 84%, and the sites that are found from 55 to 66 of 72.
 _LONE_LINK_BONUS = 0.1
 _HUB_PRIOR = 0.9
-# Pages that are fetched again follow every promising new page.
+# Pages that are fetched again follow every promising new page. The factors only give an order.
 _SCORES_AGAIN = {
     Again.SOURCE: 1.0,
     Again.HUB: 1.04 * PROMISING,

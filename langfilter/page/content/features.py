@@ -104,7 +104,7 @@ class Region:
     end: int
     parent: "Region | None"
     key: str
-    """That of the outermost element."""
+    """The tag and first class of its outermost element."""
     roles: Row
     """For each role, and then for hiding: the share of the page's prose that the nearest such
     element holds, plus one if it holds the headline."""
