@@ -25,7 +25,9 @@ def limiting(resource_name, most):
 
 def environment(**more):
     inherited = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
-    return inherited | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"} | more
+    # No test needs the system's certificates, and to load them takes a tenth of a short crawl.
+    own = {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", "SSL_CERT_FILE": os.devnull}
+    return inherited | own | more
 
 
 def command(*arguments):
