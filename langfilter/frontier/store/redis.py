@@ -169,6 +169,14 @@ class RedisStore(_Keys, Store):
             try:
                 changes = Transaction(self)
                 result = work(changes)
+            except (LangfilterError, RedisError):
+                raise
+            except Exception:
+                # A URL may have been read after another worker changed it, and its host before.
+                # Then this empty transaction fails, and the work runs again.
+                pipeline.multi()
+                pipeline.execute()
+                raise
             finally:
                 self._reader = self._server
             pipeline.multi()

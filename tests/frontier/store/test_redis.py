@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 
 from langfilter.errors import LangfilterError
-from langfilter.frontier.entries import ForeignData
+from langfilter.frontier.entries import ForeignData, Found
 from tests.frontier.simulation import DAY, HOME, LANGUAGES, MISSING, Page, other, star, wanted
 
 RedisStore = pytest.importorskip("langfilter.frontier.store.redis").RedisStore
@@ -91,6 +91,27 @@ def test_a_transaction_runs_again_if_another_worker_was_first(shared_world):
 
     first.store.read_lane = read_lane_too_late
     assert (first.lease(), taken[0].url) == (None, HOME)
+
+
+def test_a_url_in_a_lane_that_another_worker_has_just_made(shared_world, monkeypatch):
+    """This worker has read the host without that lane, and then reads the URL."""
+    ours, theirs = shared_world.frontier(HOME), shared_world.frontier(HOME)
+    links, read_rows, size = [Found(f"{HOME}new/page")], ours.store.read_rows, ours.store.size()
+
+    def read_rows_late(keys):
+        theirs.add(links)
+        monkeypatch.undo()
+        return read_rows(keys)
+
+    monkeypatch.setattr(ours.store, "read_rows", read_rows_late)
+    ours.add(links)
+    assert ours.store.size() == size + 1
+
+
+def test_an_error_with_no_other_worker_behind_it_is_raised(shared_world):
+    store = shared_world.frontier(HOME).store
+    with pytest.raises(IndexError):
+        store.transact(lambda changes: changes.host(HOME.rstrip("/")).queues.lane_at(99))
 
 
 @pytest.mark.parametrize("is_started_anew", [False, True])
