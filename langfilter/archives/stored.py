@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +13,7 @@ from langfilter.archives.files import read_source
 from langfilter.archives.formats.http import reason_to_skip
 from langfilter.archives.formats.rows import item_of
 from langfilter.archives.sources import Damage, Item, Source, file_state
-from langfilter.corpus.copies import Copies
+from langfilter.corpus.copies import NO_TEXT, Copies
 from langfilter.corpus.logs import COPY_LOG, GONE_LOG, read_gone
 from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, needs_javascript
 from langfilter.corpus.shards import read_shard, shards_of
@@ -34,7 +35,7 @@ class StoredCorpus:
     archives: list[Source]
     shards: list[Source]
     is_last: bool = True
-    """It also reads the copies that hold their own text."""
+    """It also reads the copies that follow no record of any shard."""
     is_pipe = False
 
     @property
@@ -57,7 +58,10 @@ def parts_of(folder: Path, *, raw: bool) -> list[StoredCorpus]:
     shards = [Source.of_file(path) for path in shards_of(folder)]
     if raw and (archives := sorted(folder.glob("warc/[!.]*.warc*"))):
         return [StoredCorpus(folder, [Source.of_file(path) for path in archives], shards)]
-    return [StoredCorpus(folder, [], [shard], shard is shards[-1]) for shard in shards]
+    if not shards and not (folder / COPY_LOG).exists():
+        return []
+    earlier = [StoredCorpus(folder, [], [shard], is_last=False) for shard in shards[:-1]]
+    return [*earlier, StoredCorpus(folder, [], shards[-1:])]
 
 
 def read_stored(
@@ -135,8 +139,20 @@ def _records(corpus: StoredCorpus, with_copies: bool) -> Iterator[Item | Damage]
         except LangfilterError as error:
             yield Damage(str(error))
     if corpus.is_last:
-        for copy in copies.with_own_text():
-            yield item_of(str(corpus.folder / COPY_LOG), copy)
+        yield from _remaining_copies(corpus.folder, copies)
+
+
+def _remaining_copies(folder: Path, copies: Copies) -> Iterator[Item | Damage]:
+    """Yield the copies that hold their own text, and leave out those whose shard is missing."""
+    place = str(folder / COPY_LOG)
+    for copy in copies.with_own_text():
+        yield item_of(place, copy)
+    for shard in shards_of(folder):
+        with suppress(LangfilterError):  # The part that reads this shard reports it.
+            copies.pass_over(record for record, _ in read_shard(shard))
+    for copy in copies.without_text():
+        item = item_of(place, copy)
+        yield replace(item, left_out=NO_TEXT) if isinstance(item, Item) else item
 
 
 def _time_of(item: Item) -> datetime | None:

@@ -9,6 +9,8 @@ from typing import Any, Self
 from langfilter.corpus.logs import COPY_LOG, read_log
 from langfilter.corpus.records import STORED_TEXT, Record, completed, exact_digest
 
+NO_TEXT = "text is not in the folders"
+
 
 def copy_line(record: Record, *, is_text_stored: bool) -> dict[str, Any]:
     """A text whose spaces differ from the stored one's stays in the line, so none is changed."""
@@ -45,6 +47,13 @@ class Copies:
             if self._places:
                 for line in self._take(exact_digest(text).hex()):
                     yield line | {"text": text}
+
+    def pass_over(self, records: Iterable[Record]) -> None:
+        """Forget the copies of these records' texts, which another reader yields."""
+        for record in records:
+            if not self._places:
+                return
+            self._places.pop(exact_digest(record["text"]).hex(), None)
 
     def with_own_text(self) -> Iterator[Record]:
         return self._take("")

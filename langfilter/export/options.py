@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import IntEnum, StrEnum
 from pathlib import Path
 
+from langfilter.corpus.copies import NO_TEXT
+
 DEFAULT_MIN_CHARS = 200
 
 
@@ -47,7 +49,7 @@ class DropReason(IntEnum):
     OLDER_CAPTURE = 2, "older capture", Step.CAPTURES
     REPEAT = 3, "fetched again unchanged", Step.CAPTURES
     NOTICE = 4, "notice", Step.CAPTURES
-    NO_TEXT = 5, "text is not in the folders", Step.CAPTURES
+    NO_TEXT = 5, NO_TEXT, Step.CAPTURES
     DUPLICATE = 6, "duplicate", Step.NEAR_DUPLICATES
     OPTED_OUT = 7, "opted out", Step.OPT_OUTS
     QUOTES = 8, "only quotes other pages", Step.JUNK

@@ -3,6 +3,7 @@ import json
 import lzma
 import pickle
 import random
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -140,6 +141,31 @@ def test_the_logs_of_a_folder_are_read_once_for_all_its_shards(stored, monkeypat
     assert len(sift(stored.path)[0]) == 18
     stored.add_page("new/alias", japanese(0))
     assert len(sift(stored.path)[0]) == 19
+
+
+@pytest.mark.parametrize("moved", [slice(0), slice(1), slice(-1, None), slice(None)])
+def test_a_copy_whose_shard_was_moved_away_is_counted(stored, moved):
+    for number in range(9):
+        stored.add_page(number)
+        stored.add_page(f"{number}/alias", japanese(number))
+    stored.add_page("spaced", japanese(0).replace("。", "。 ", 1))
+    missing = 0
+    for shard in sorted(stored.path.glob("corpus/*"))[moved]:
+        missing += shard.read_bytes().count(b"\n")
+        shard.unlink()
+    kept, stats = sift(stored.path)
+    assert len(kept) == 19 - 2 * missing
+    assert stats.dropped == Counter({"text is not in the folders": missing})
+
+
+def test_a_copy_whose_shard_was_moved_away_is_read_from_its_response(stored):
+    stored.add_page(1)
+    stored.add_page("alias", japanese(1), opt_out="noai")
+    (stored.path / "corpus/part-00000.jsonl").unlink()
+    (stored.path / "warc").mkdir()
+    (stored.path / "warc/a.warc").write_bytes(response("/alias", page(japanese(1)).encode()))
+    kept, stats = sift(stored.path)
+    assert ([record["opt_out"] for record in kept], stats.dropped) == (["noai"], {})
 
 
 def test_an_output_folder_with_compressed_shards_keeps_its_fields(stored):
