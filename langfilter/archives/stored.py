@@ -16,6 +16,7 @@ from langfilter.archives.sources import Damage, Item, Source, file_state
 from langfilter.corpus.copies import NO_TEXT, Copies
 from langfilter.corpus.logs import COPY_LOG, GONE_LOG, read_gone
 from langfilter.corpus.non_documents import NEEDS_JAVASCRIPT, needs_javascript
+from langfilter.corpus.records import Record
 from langfilter.corpus.shards import read_shard, shards_of
 from langfilter.errors import LangfilterError
 from langfilter.units import timestamp
@@ -139,20 +140,26 @@ def _records(corpus: StoredCorpus, with_copies: bool) -> Iterator[Item | Damage]
         except LangfilterError as error:
             yield Damage(str(error))
     if corpus.is_last:
-        yield from _remaining_copies(corpus.folder, copies)
+        yield from _remaining_copies(corpus, copies)
 
 
-def _remaining_copies(folder: Path, copies: Copies) -> Iterator[Item | Damage]:
+def _remaining_copies(corpus: StoredCorpus, copies: Copies) -> Iterator[Item | Damage]:
     """Yield the copies that hold their own text, and leave out those whose shard is missing."""
-    place = str(folder / COPY_LOG)
+    place = str(corpus.folder / COPY_LOG)
     for copy in copies.with_own_text():
         yield item_of(place, copy)
-    for shard in shards_of(folder):
-        with suppress(LangfilterError):  # The part that reads this shard reports it.
-            copies.pass_over(record for record, _ in read_shard(shard))
+    copies.pass_over(_records_of_other_parts(corpus))
     for copy in copies.without_text():
         item = item_of(place, copy)
         yield replace(item, left_out=NO_TEXT) if isinstance(item, Item) else item
+
+
+def _records_of_other_parts(corpus: StoredCorpus) -> Iterator[Record]:
+    own = {Path(shard.name) for shard in corpus.shards}
+    for shard in shards_of(corpus.folder):
+        if shard not in own:
+            with suppress(LangfilterError):  # The part that reads this shard reports it.
+                yield from (record for record, _ in read_shard(shard))
 
 
 def _time_of(item: Item) -> datetime | None:
