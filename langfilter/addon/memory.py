@@ -16,7 +16,7 @@ from langfilter.addon.fields import SCALARS, is_item, values_of
 from langfilter.caches import LruCache
 from langfilter.verdict import Verdict
 
-_MOST_IN_PIPELINES = 10_000
+_MOST_UNDER_WAY = 10_000
 _MOST_REMEMBERED = 20_000
 
 
@@ -31,28 +31,28 @@ class Judgement:
     """The item and its copies, while they are under way. That keeps their ids from being reused."""
 
 
-_in_pipelines: LruCache[int, Judgement] = LruCache(_MOST_IN_PIPELINES)
+_under_way: LruCache[int, Judgement] = LruCache(_MOST_UNDER_WAY)
 _finished: LruCache[int, Verdict] = LruCache(_MOST_REMEMBERED)
 _own_tags: dict[Hashable, Any] = {}  # There are four languages, and a thousand confidences.
 _own_texts: LruCache[int, int] = LruCache(_MOST_REMEMBERED)
 
 
 def follow(item: Any, judgement: Judgement) -> None:
-    if _in_pipelines.get(id(item)) is not judgement:
-        _in_pipelines[id(item)] = judgement
+    if _under_way.get(id(item)) is not judgement:
+        _under_way[id(item)] = judgement
         judgement.items.append(item)
 
 
 def judgement_under_way(item: Any) -> Judgement | None:
-    return _in_pipelines.get(id(item))
+    return _under_way.get(id(item))
 
 
 def let_go(item: Any, judgement: Judgement) -> None:
     """End an item's way through the pipelines. It is then known only while it stays as it is."""
     follow(item, judgement)
     for each in judgement.items:
-        if _in_pipelines.get(id(each)) is judgement:
-            _in_pipelines.pop(id(each))
+        if _under_way.get(id(each)) is judgement:
+            _under_way.pop(id(each))
         _finished[_fingerprint(each)] = judgement.verdict
     judgement.items.clear()
 

@@ -108,7 +108,7 @@ class RobotsIndex:
 
 
 def _range(statistics: Any) -> tuple[str, str] | None:
-    """A host that is an IP url has nulls in these columns."""
+    """A host that is an IP address has nulls in these columns."""
     is_known = statistics and statistics.has_min_max and not statistics.null_count
     return (
         (statistics.min, statistics.max) if is_known and isinstance(statistics.min, str) else None

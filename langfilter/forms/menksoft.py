@@ -21,13 +21,13 @@ FOREIGN_WORD = re.compile(f"[\ue365-\ue499](?:[{LETTERS}]|(?<=[{LETTERS}].))")
 LETTER_RUN = re.compile(f"[{LETTERS}]+")
 WORD = f"[{LETTERS}][{LETTERS}{NIRUGU}]*+"
 
-_LETTERS_TABLE = Path(__file__).parent / "data" / "menksoft.tsv"
+_CHART = Path(__file__).parent / "data" / "menksoft.tsv"
 _SIGN = re.compile(f"[{SIGNS}]")
 _DETACHED_VOWEL = re.compile(f"(?<=[{LETTERS}])(?=[\ue26a\ue274])")
 _LEAST_RIGHT_ENDS = 0.6  # A share of all glyphs. Codes picked at random get 0.4.
 
 
-class _Letters(NamedTuple):
+class _Chart(NamedTuple):
     letters: dict[int, int]
     openers: frozenset[str]
     closers: frozenset[str]
@@ -36,7 +36,7 @@ class _Letters(NamedTuple):
 
 def to_unicode_letters(text: str) -> str:
     """Convert letter for letter. That is enough to search, but is no faithful spelling."""
-    chart = _letters()
+    chart = _chart()
     text = chart.missing_space.sub(" ", text)
     return _DETACHED_VOWEL.sub(VOWEL_SEPARATOR, text).translate(chart.letters)
 
@@ -51,14 +51,14 @@ def letters(word: str) -> str:
 
 def is_whole_word(run: str) -> bool:
     """Whether several glyphs start, join and end as those of one word do."""
-    chart = _letters()
+    chart = _chart()
     has_ends = len(run) > 1 and run[0] in chart.openers and run[-1] in chart.closers
     return has_ends and _strokes().part_words(run) == run
 
 
 def is_one_vowel(text: str) -> bool:
     """Such a glyph can be a whole word."""
-    return text in _letters().openers and text in _strokes().finals
+    return text in _chart().openers and text in _strokes().finals
 
 
 def tidy(text: str) -> str:
@@ -67,12 +67,12 @@ def tidy(text: str) -> str:
 
 
 def convert_signs(text: str) -> str:
-    return _SIGN.sub(lambda sign: sign[0].translate(_letters().letters), text)
+    return _SIGN.sub(lambda sign: sign[0].translate(_chart().letters), text)
 
 
 def is_written_as_words(runs: list[str]) -> bool:
     """Whether glyphs join up as words. Icon fonts and Shift_JIS custom characters do not."""
-    chart = _letters()
+    chart = _chart()
     words = [run for run in runs if len(run) > 1]
     well_begun = sum(len(word) for word in words if word[0] in chart.openers)
     well_ended = sum(len(word) for word in words if word[-1] in chart.closers)
@@ -80,8 +80,8 @@ def is_written_as_words(runs: list[str]) -> bool:
 
 
 @cache
-def _letters() -> _Letters:
-    with _LETTERS_TABLE.open(encoding="utf-8", newline="") as file:
+def _chart() -> _Chart:
+    with _CHART.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     positions = {chr(int(row["menksoft"], 16)): set(row["position"].split(",")) for row in rows}
 
@@ -91,7 +91,7 @@ def _letters() -> _Letters:
     def only(position: str) -> str:
         return "".join(glyph for glyph, found in positions.items() if found == {position})
 
-    return _Letters(
+    return _Chart(
         letters={int(row["menksoft"], 16): int(row["unicode"], 16) for row in rows},
         openers=drawn("initial", "isolate"),
         closers=drawn("final", "isolate"),
